@@ -1,0 +1,1 @@
+"""Learn gestures from a few examples and spot them live."""

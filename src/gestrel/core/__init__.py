@@ -1,0 +1,1 @@
+"""The values that cross package borders, and the errors."""

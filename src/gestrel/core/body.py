@@ -1,0 +1,44 @@
+"""Where the followed person is in one frame."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+
+class Joint(IntEnum):
+    """Rows of `Body.joints`. Left and right are the performer's."""
+
+    HEAD = 0
+    LEFT_ELBOW = 1
+    RIGHT_ELBOW = 2
+    LEFT_WRIST = 3
+    RIGHT_WRIST = 4
+    LEFT_HAND = 5
+    RIGHT_HAND = 6
+
+
+SEEN = 0.5
+"""The confidence from which a joint counts as seen rather than guessed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """One person's head, torso and hands.
+
+    Attributes:
+        person: Changes whenever the tracker starts afresh: on someone new, after a loss or a cut.
+        neck: Midway between the shoulders: pixel x, pixel y and metres away (NaN from colour).
+        shoulder_width: Pixels between the shoulder joints if the person faced the camera, so it
+            follows distance but not a turn of the body.
+        joints: (len(Joint), 3) rows like `neck`. NaN where the tracker has not even a guess.
+        confidence: (len(Joint),) from 0 to 1.
+        silhouette: From depth, the frame's image with 0 wherever the person is not.
+    """
+
+    person: int
+    neck: np.ndarray
+    shoulder_width: float
+    joints: np.ndarray
+    confidence: np.ndarray
+    silhouette: np.ndarray | None = None

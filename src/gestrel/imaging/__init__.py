@@ -1,0 +1,1 @@
+"""Array in, array out: the change test, optical flow and crops."""
