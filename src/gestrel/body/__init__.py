@@ -1,0 +1,24 @@
+"""Frame → Body: one followed person's head, torso and hands."""
+
+from typing import Protocol
+
+from gestrel.core.body import Body
+from gestrel.core.frame import Frame, Kind
+
+
+class BodyTracker(Protocol):
+    """Follows one person through one stream."""
+
+    def update(self, frame: Frame) -> Body | None:
+        """The person in this frame, or None if nobody is seen."""
+
+
+def body_tracker(kind: Kind) -> BodyTracker:
+    """A new tracker for this kind of camera. Only that kind's code is loaded."""
+    if kind is Kind.DEPTH:
+        from gestrel.body.depth import DepthTracker
+
+        return DepthTracker()
+    from gestrel.body.colour import ColourTracker
+
+    return ColourTracker()

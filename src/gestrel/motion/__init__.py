@@ -1,0 +1,1 @@
+"""Body and Frame → Track: channels over time."""

@@ -1,0 +1,51 @@
+"""Turning frames into samples."""
+
+import math
+from collections.abc import Iterable
+
+from gestrel.body import body_tracker
+from gestrel.core.frame import Frame, Kind
+from gestrel.core.track import Sample
+from gestrel.motion.channel import Channel, Meter, Sighting
+
+SHORTEST_INTERVAL = 0.045
+"""Seconds. Faster frames are skipped: they cost time, and their tiny steps drown in noise."""
+LONGEST_INTERVAL = 0.5
+"""Seconds without a sighting after which a movement cannot be pieced together."""
+
+
+class Sampler:
+    """Follows one person through a stream, and measures the given channels."""
+
+    def __init__(self, kind: Kind, channels: Iterable[Channel]) -> None:
+        self._tracker = body_tracker(kind)
+        self._channels = tuple(channels)
+        self._meters: dict[str, Meter] = {}
+        self._stint = 0
+        self._looked_at = -math.inf
+        self.latest: Sighting | None = None
+
+    def update(self, frame: Frame) -> Sample | None:
+        """The frame's sample; None if nobody is seen or it follows the last one too closely."""
+        if 0 <= frame.time - self._looked_at < SHORTEST_INTERVAL:
+            return None
+        self._looked_at = frame.time
+        body = self._tracker.update(frame)
+        if body is None:
+            return None
+        before, now = self.latest, Sighting(frame, body)
+        if before is None or not _continues(before, now):
+            self._meters = {channel.name: channel.meter() for channel in self._channels}
+            self._stint += 1
+            before = now
+        self.latest = now
+        values = {name: meter(before, now) for name, meter in self._meters.items()}
+        return Sample(frame.time, self._stint, values)
+
+
+def _continues(before: Sighting, now: Sighting) -> bool:
+    return (
+        before.body.person == now.body.person
+        and before.frame.image.shape == now.frame.image.shape
+        and 0 < now.frame.time - before.frame.time <= LONGEST_INTERVAL
+    )
