@@ -1,0 +1,40 @@
+"""What every file and camera offers once it is open."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from gestrel.core.frame import Frame, Kind
+
+
+class Source(ABC):
+    """An open file or camera. Iterate over it once; times start at 0 and strictly increase.
+
+    Attributes:
+        name: As the user gave it.
+        kind: Colour or depth.
+        duration: Seconds, if known beforehand.
+        live: It does not wait for a slow reader, but drops frames.
+    """
+
+    name: str
+    kind: Kind
+    duration: float | None = None
+    live: bool = False
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Frame]:
+        """Yield the frames. A source that breaks raises SourceError after its last good one."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of the file or device. Closing twice is harmless."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
