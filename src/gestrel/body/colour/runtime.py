@@ -17,6 +17,7 @@ class Network:
     def __init__(self, content: bytes, *, outputs: Sequence[str]) -> None:
         from ai_edge_litert.interpreter import Interpreter
 
+        content = _pruned(content, outputs)
         with _silenced_stderr():
             self._interpreter = Interpreter(model_content=content, num_threads=1)
             self._interpreter.allocate_tensors()
@@ -38,6 +39,30 @@ class Network:
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     """The logistic function, in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def _pruned(content: bytes, outputs: Sequence[str]) -> bytes:
+    """The network without the steps that only other outputs need.
+
+    The landmark network spends two fifths of its time on a segmentation mask that we never read.
+    """
+    import flatbuffers
+    from ai_edge_litert.schema_py_generated import ModelT
+
+    model = ModelT.InitFromPackedBuf(content, 0)
+    graph = model.subgraphs[0]
+    kept = [index for index in graph.outputs if graph.tensors[index].name.decode() in outputs]
+    if len(kept) == len(graph.outputs):
+        return content
+    needed, operators = set(kept), []
+    for operator in reversed(graph.operators):
+        if not needed.isdisjoint(operator.outputs):
+            needed.update(operator.inputs)
+            operators.append(operator)
+    graph.outputs, graph.operators = kept, operators[::-1]
+    builder = flatbuffers.Builder(len(content))
+    builder.Finish(model.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
 
 
 @contextmanager
