@@ -1,0 +1,26 @@
+"""A synthetic person who performs gestures before a colour or depth camera.
+
+    performance = perform(["wave", "drink", "clap"], seed=1)
+    for frame in render(performance, Scene.random(7), kind="depth"):
+        ...
+
+`performance.spans` and `true_bodies` give the truth about the frames.
+"""
+
+from gestrel.synth.everyday import EVERYDAY
+from gestrel.synth.performance import Performance, perform
+from gestrel.synth.rendering import render, true_bodies
+from gestrel.synth.scene import Build, Look, Scene
+from gestrel.synth.vocabulary import GESTURES
+
+__all__ = [
+    "EVERYDAY",
+    "GESTURES",
+    "Build",
+    "Look",
+    "Performance",
+    "Scene",
+    "perform",
+    "render",
+    "true_bodies",
+]

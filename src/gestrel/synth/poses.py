@@ -1,0 +1,89 @@
+"""The words in which movements are written: where an arm is, and what the trunk does.
+
+An arm is described from its own shoulder as out, up and forward, in arm lengths, so one
+description serves either side and any build. A hanging wrist is at (0, −1, 0).
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from gestrel.synth.skeleton import FOREARM, HALF_SHOULDERS, UPPER_ARM
+
+ARM = UPPER_ARM + FOREARM
+MIDLINE = -HALF_SHOULDERS / ARM
+"""How far out the breastbone is."""
+
+# Which way the palm faces. Forward leans down so that an outstretched arm has its fingers up.
+PALM_FORWARD = (0.0, -0.4, 1.0)
+PALM_BACK = (-0.3, 0.3, -1.0)
+PALM_IN = (-1.0, 0.0, 0.0)
+PALM_OUT = (1.0, -0.3, 0.2)
+PALM_UP = (-0.2, 1.0, 0.0)
+PALM_DOWN = (0.0, -1.0, 0.2)
+
+# The curl of the index finger and of the others.
+OPEN = (0.03, 0.03)
+LOOSE = (0.22, 0.3)
+HOLDING = (0.55, 0.65)
+FIST = (1.0, 1.0)
+POINTING = (0.0, 1.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """The wrist's place and the hand's shape.
+
+    Attributes:
+        elbow: Degrees that the elbow swings outward from its lowest place.
+        flex: Degrees that the wrist bends toward the palm, beyond what `palm` needs.
+        wag: Degrees that the wrist bends toward the thumb.
+    """
+
+    out: float
+    up: float
+    forward: float
+    palm: tuple[float, float, float] = PALM_IN
+    grip: tuple[float, float] = LOOSE
+    elbow: float = 15.0
+    flex: float = 0.0
+    wag: float = 0.0
+
+    @classmethod
+    def aimed(cls, azimuth: float, elevation: float, reach: float = 0.99, **hand: Any) -> Self:
+        """An arm pointing so many degrees outward from straight ahead, and up from level."""
+        around, above = math.radians(azimuth), math.radians(elevation)
+        level = reach * math.cos(above)
+        up = reach * math.sin(above)
+        return cls(level * math.sin(around), up, level * math.cos(around), **hand)
+
+    def by(self, out: float = 0, up: float = 0, forward: float = 0, **hand: Any) -> Self:
+        """This arm with the wrist shifted, and any other field replaced."""
+        return replace(
+            self, out=self.out + out, up=self.up + up, forward=self.forward + forward, **hand
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Trunk:
+    """The rest of the body. Angles are degrees, and positive ones are forward or to the left.
+
+    Attributes:
+        lean, tilt, twist: Of the chest: forward, sideways and about the spine.
+        nod, look: Of the head: down and round.
+        sit: From 0, standing, to 1.
+        left, forward: Metres from the performer's mark.
+        heading: Of the whole body.
+        stride: From 0, standing, to 1, walking.
+    """
+
+    lean: float = 0.0
+    tilt: float = 0.0
+    twist: float = 0.0
+    nod: float = 0.0
+    look: float = 0.0
+    sit: float = 0.0
+    left: float = 0.0
+    forward: float = 0.0
+    heading: float = 0.0
+    stride: float = 0.0
