@@ -12,6 +12,7 @@ from gestrel.synth.performance import Performance, perform
 from gestrel.synth.rendering import render, true_bodies
 from gestrel.synth.scene import Build, Look, Scene
 from gestrel.synth.vocabulary import GESTURES
+from gestrel.synth.writing import write_gesture_folder, write_stream
 
 __all__ = [
     "EVERYDAY",
@@ -23,4 +24,6 @@ __all__ = [
     "perform",
     "render",
     "true_bodies",
+    "write_gesture_folder",
+    "write_stream",
 ]

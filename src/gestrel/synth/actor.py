@@ -1,6 +1,6 @@
 """Writes down a performer's steps, with one person's habits and some human imprecision."""
 
-from collections.abc import Sequence
+import zlib
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,11 +10,17 @@ from gestrel.synth.poses import Arm, Trunk
 from gestrel.synth.puppet import Puppet, Step
 
 LEFT_ARM, RIGHT_ARM = 0, 1
+TEXTBOOK = 0
+"""The style that takes every gesture's first way, at a middling size, with the right hand."""
 OVERLAP = 0.3
 """The share of a step by which it runs on into the next."""
+FLOWING = 0.9
+"""The overlap with which a limb passes through a pose without slowing."""
 IMPRECISION = 0.012
 """Arm lengths of standard deviation by which a wrist misses its aim."""
-LEFT_HANDED = 0.25
+TAKE_TO_TAKE = 0.13
+"""How much one person's takes differ, as a share of the range over which people do."""
+LEFT_HANDED = 0.3
 """The share of people who lead with the left; above life, so that both hands are learned."""
 
 Option = TypeVar("Option")
@@ -23,37 +29,54 @@ Option = TypeVar("Option")
 class Actor:
     """What a movement's script talks to.
 
-    A script moves the leading arm and the other one; `side` says which is which.
+    A script chooses its way through `some`, `pick` and `chance`. Those follow the style, so a
+    person repeats a gesture much as before. It then moves the leading arm and the other one.
 
     Attributes:
+        rng: For whatever differs from take to take.
         time: Seconds written so far.
+        side: The leading arm.
         speed: Divides every duration.
-        repeats: The number of cycles in a repeated motion, or None to leave it to the script.
         rest: How this person lets an arm hang.
+        way_down: A pose that the leading arm passes through when it is next lowered.
     """
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
-        self.time = 0.0
-        self.speed = 1.0
-        self.repeats: int | None = None
+    def __init__(self, *, seed: int, style: int, repeats: int | None) -> None:
+        self.rng = np.random.default_rng([seed, 0])
+        self._style, self._repeats = style, repeats
+        self.time, self.speed = 0.0, 1.0
+        self.way_down: Arm | None = None
+        self._take_up("rest")
         self.side = LEFT_ARM if self.chance(LEFT_HANDED) else RIGHT_ARM
-        self.rest = Arm(self.some(0.08, 0.16), -self.some(0.96, 0.985), self.some(0.04, 0.16))
+        self.rest = Arm.aimed(self.some(35, 75), self.some(-84, -76), self.some(0.975, 0.997))
+        if self.chance(0.15):
+            self.rest = Arm(self.some(-0.1, 0.05), self.some(-0.92, -0.85), 0.3, elbow=35)
         self._arms = [[Step(0.0, 0.0, self.rest)], [Step(0.0, 0.0, self.rest)]]
         self._trunk = [Step(0.0, 0.0, Trunk())]
 
+    def begin(self, label: str, *, habitual: bool, side: int, speed: float) -> None:
+        """Start a movement, either in this person's usual way or in any way at all."""
+        self.side, self.speed, self.way_down = side, speed, None
+        if habitual:
+            self._take_up(label)
+        else:
+            self._habits = self.rng
+
     def some(self, least: float, most: float) -> float:
-        return least + (most - least) * self._rng.random()
+        usual = self._habits.random() if self._habits else 0.5
+        share = min(max(usual + self.rng.normal(0, TAKE_TO_TAKE), 0.0), 1.0)
+        return least + share * (most - least)
 
     def chance(self, share: float) -> bool:
-        return self._rng.random() < share
+        return (self._habits.random() if self._habits else 0.5) < share
 
     def pick(self, *options: Option) -> Option:
-        """One of the options. Naming one twice makes it twice as likely."""
-        return options[self._rng.integers(len(options))]
+        """One of the options, the textbook's first. Naming one twice makes it twice as likely."""
+        return options[self._habits.integers(len(options)) if self._habits else 0]
 
-    def cycles(self, least: int, most: int) -> Sequence[int]:
-        return range(self.repeats or self._rng.integers(least, most + 1))
+    def cycles(self, least: int, most: int) -> range:
+        natural = round(self.some(least - 0.49, most + 0.49))
+        return range(self._repeats or natural)
 
     @property
     def leftward(self) -> int:
@@ -70,15 +93,19 @@ class Actor:
         **trunk: float,
     ) -> None:
         """Take the arms that are given, and the named fields of `Trunk`, to a new pose."""
-        seconds *= self.some(0.93, 1.07) / self.speed
+        seconds *= self.rng.uniform(0.93, 1.07) / self.speed
         start, end = self.time, self.time + seconds * (1 + overlap)
         for side, arm in ((self.side, lead), (1 - self.side, other)):
             if arm is not None:
-                miss = self._rng.normal(0, IMPRECISION, 3) * (arm is not self.rest)
+                miss = self.rng.normal(0, IMPRECISION, 3)
                 self._arms[side].append(Step(start, end, arm.by(*miss)))
         if trunk:
             self._trunk.append(Step(start, end, replace(self._trunk[-1].pose, **trunk)))
         self.time += seconds
+
+    def via(self, seconds: float, lead: Arm, other: Arm | None = None) -> None:
+        """Curve the next move through a pose."""
+        self.move(seconds, lead, other, overlap=FLOWING)
 
     def both(self, seconds: float, arm: Arm, *, overlap: float = OVERLAP, **trunk: float) -> None:
         """Move the arms as mirror images."""
@@ -93,26 +120,34 @@ class Actor:
 
     def relax(self) -> None:
         """Let both arms down and straighten up."""
-        seconds = self.some(0.6, 0.95) / self.speed
-        for steps in self._arms:
-            self._lower(steps, self.time, seconds)
+        highest = max(steps[-1].pose.up for steps in self._arms)
+        seconds = self.rng.uniform(0.85, 1.15) * (0.85 + 0.3 * highest) / self.speed
+        for side in (LEFT_ARM, RIGHT_ARM):
+            self._lower(side, self.time, seconds, self.way_down if side == self.side else None)
         self._trunk.append(Step(self.time, self.time + seconds, Trunk()))
         self.time += seconds
 
     def drop_idle_arms(self, since: float) -> None:
         """Lower whatever an earlier movement left up and the one begun at `since` did not use."""
-        for steps in self._arms:
+        for side, steps in enumerate(self._arms):
             if steps[-1].start < since:
-                self._lower(steps, since, 0.7 / self.speed)
+                self._lower(side, since, 0.7 / self.speed, None)
 
     def puppet(self) -> Puppet:
-        return Puppet(self._arms, self._trunk, self._rng)
+        return Puppet(self._arms, self._trunk, self.rng)
 
-    def _lower(self, steps: list[Step[Arm]], start: float, seconds: float) -> None:
+    def _take_up(self, habit: str) -> None:
+        self._habits: np.random.Generator | None = None
+        if self._style != TEXTBOOK:
+            self._habits = np.random.default_rng([self._style, zlib.crc32(habit.encode())])
+
+    def _lower(self, side: int, start: float, seconds: float, through: Arm | None) -> None:
+        steps = self._arms[side]
         last = steps[-1].pose
-        if last.up > 0.25:
-            # From above the shoulder the hand comes down in front, with the elbow bent.
-            midway = Arm(0.6 * last.out + 0.05, -0.1, 0.5)
-            steps.append(Step(start, start + 0.7 * seconds, midway))
-            start, seconds = start + 0.25 * seconds, 0.75 * seconds
+        if through is None and last.up > 0:
+            # From above the shoulder a hand comes down in front, with the elbow bent.
+            through = Arm(0.6 * last.out + 0.05, -0.2, 0.55)
+        if through is not None:
+            steps.append(Step(start, start + 0.72 * seconds, through))
+            start, seconds = start + 0.3 * seconds, 0.7 * seconds
         steps.append(Step(start, start + seconds, self.rest))

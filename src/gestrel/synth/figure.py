@@ -74,7 +74,7 @@ def _head(posture: Posture, joints: Joints, look: Look) -> Iterator[np.ndarray]:
     yield limb(at(0, 0.005, 0.084), at(0, -0.026, 0.094), (0.007, 0.013), look.skin)
     for side in SIDES:
         yield ellipsoid(at(side * 0.074, -0.008, 0), posture.head, (0.01, 0.028, 0.016), look.skin)
-    yield ellipsoid(at(0, 0.045, -0.012), posture.head, (0.083, 0.075, 0.1), look.hair)
+    yield ellipsoid(at(0, 0.048, -0.016), posture.head, (0.083, 0.072, 0.099), look.hair)
     nape, width = (at(0, -0.11, -0.05), 0.095) if look.long_hair else (at(0, -0.02, -0.035), 0.065)
     yield limb(at(0, 0.03, -0.035), nape, (0.08, width), look.hair, across=across, squash=(1, 0.8))
     shaded = (0.88 * look.skin[0], 0.86 * look.skin[1], 0.86 * look.skin[2])
@@ -97,9 +97,14 @@ def _trunk(posture: Posture, joints: Joints, build: Build, look: Look) -> Iterat
     yield limb(waist, hem, (belly, hips), look.shirt, cloth, across=across, squash=(0.3, thick))
     seat = (0.97 * hips, 0.12, 0.97 * hips * thick)
     yield ellipsoid(joints.pelvis, posture.pelvis, seat, look.trousers, Finish.CLOTH)
-    collar = joints.neck + turned(posture.chest, (0, 0.035, -0.02))
+    collar = joints.neck + turned(posture.chest, (0, 0.048, -0.022))
     collars = np.broadcast_to(collar[:, None], joints.shoulders.shape)
-    yield limb(collars, joints.shoulders, (0.058, 0.046), look.shirt, cloth)
+    yield limb(collars, _deltoids(joints), (0.058, 0.047), look.shirt, cloth)
+
+
+def _deltoids(joints: Joints) -> np.ndarray:
+    """The fullest part of each shoulder, a little way down the arm so that the shoulder slopes."""
+    return joints.shoulders + 0.05 * (joints.elbows - joints.shoulders)
 
 
 def _arms(joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:
@@ -107,12 +112,12 @@ def _arms(joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:
     shoulder, elbow, wrist = 0.052 * build.girth**0.7, 0.039 * build.girth**0.7, 0.025
     if look.long_sleeves:
         cuffs = joints.wrists + 0.14 * (joints.elbows - joints.wrists)
-        yield limb(joints.shoulders, joints.elbows, (shoulder, 1.15 * elbow), look.shirt, cloth)
+        yield limb(_deltoids(joints), joints.elbows, (shoulder, 1.15 * elbow), look.shirt, cloth)
         yield limb(joints.elbows, cuffs, (1.15 * elbow, 0.033), look.shirt, cloth)
         yield limb(cuffs, joints.wrists, (0.027, wrist), look.skin)
     else:
         cuffs = joints.shoulders + 0.45 * (joints.elbows - joints.shoulders)
-        yield limb(joints.shoulders, cuffs, (shoulder, shoulder), look.shirt, cloth)
+        yield limb(_deltoids(joints), cuffs, (shoulder, shoulder), look.shirt, cloth)
         yield limb(cuffs, joints.elbows, (0.9 * shoulder, elbow), look.skin)
         yield limb(joints.elbows, joints.wrists, (1.04 * elbow, wrist), look.skin)
 

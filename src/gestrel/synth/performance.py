@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
 
 from gestrel.core.errors import SettingError
 from gestrel.core.span import OTHER, Span
-from gestrel.synth.actor import LEFT_ARM, RIGHT_ARM, Actor
+from gestrel.synth.actor import LEFT_ARM, RIGHT_ARM, TEXTBOOK, Actor
 from gestrel.synth.everyday import EVERYDAY
 from gestrel.synth.scene import Scene
 from gestrel.synth.skeleton import Joints, Posture, place_joints
@@ -45,6 +46,7 @@ def perform(
     labels: str | Sequence[str],
     *,
     seed: int,
+    style: int = TEXTBOOK,
     pause: Range = (0.8, 1.6),
     margin: Range = (0.5, 0.8),
     speed: Range = (0.8, 1.25),
@@ -53,10 +55,13 @@ def perform(
     hold: Range | None = None,
     returns: bool = True,
 ) -> Performance:
-    """Perform the labels in order, each in one of its ways, chosen by the seed.
+    """Perform the labels in order.
 
     Args:
         labels: Names from `GESTURES` or `EVERYDAY`; `_other` is any of the latter.
+        seed: The take. Timing, size and aim vary a little with it, as one person's do.
+        style: The person. 0 does each gesture the textbook way, right-handed; every other number
+            has its own way of doing each, and its own better hand.
         pause: Seconds at rest between movements. 0 chains them without lowering the arms.
         margin: Seconds at rest before the first movement and after the last.
         speed: 1 is an ordinary pace.
@@ -68,38 +73,37 @@ def perform(
     """
     names = [labels] if isinstance(labels, str) else list(labels)
     check_labels(names)
-    _check_options(speed, repeats, hand, pause=pause, margin=margin, hold=hold or 0)
-    actor = Actor(np.random.default_rng([seed, 0]))
-    actor.repeats = repeats
+    _check_options(speed, repeats, hand, seed=seed, style=style)
+    _check_durations(pause=pause, margin=margin, hold=hold or 0)
+    actor = Actor(seed=seed, style=style, repeats=repeats)
     side = {"left": LEFT_ARM, "right": RIGHT_ARM, None: actor.side}[hand]
 
     def draw(value: Range) -> float:
-        return actor.some(*_bounds(value))
+        return actor.rng.uniform(*_bounds(value))
 
     spans = []
     actor.time = draw(margin)
-    for count, name in enumerate(names, start=1):
-        start, last = actor.time, count == len(names)
-        actor.side, actor.speed = side, draw(speed)
-        if name in GESTURES:
-            GESTURES[name].script(actor)
-            actor.drop_idle_arms(start)
-            held = draw(GESTURES[name].hold if hold is None else hold)
-            if held:
-                actor.settle()
-                actor.time += held
-        else:
-            EVERYDAY[actor.pick(*EVERYDAY) if name == OTHER else name](actor)
-            actor.drop_idle_arms(start)
-        gap = draw(margin if last else pause)
-        if returns if last else gap > 0 or name not in GESTURES:
-            actor.relax()
-        elif last:
+    for name, following in zip_longest(names, names[1:]):
+        start, gesture = actor.time, GESTURES.get(name)
+        actor.begin(name, habitual=gesture is not None, side=side, speed=draw(speed))
+        script = gesture.script if gesture else EVERYDAY.get(name) or actor.pick(*EVERYDAY.values())
+        script(actor)
+        actor.drop_idle_arms(start)
+        if gesture and (held := actor.some(*gesture.hold) if hold is None else draw(hold)):
             actor.settle()
-        if name in GESTURES:
-            spans.append(Span(start, actor.time, name))
+            actor.time += held
+
+        gap = draw(pause if following else margin)
+        # Two of one gesture with no return between them would be a single longer one.
+        chained = gap == 0 and gesture and following in GESTURES and following != name
+        if not following and not returns:
+            actor.settle()
+        elif not chained:
+            actor.relax()
+        if gesture:
+            spans.append(Span(float(start), float(actor.time), name))
         actor.time += gap
-    return Performance(actor.time, spans, actor.puppet())
+    return Performance(float(actor.time), spans, actor.puppet())
 
 
 def check_labels(labels: Sequence[str]) -> None:
@@ -110,13 +114,19 @@ def check_labels(labels: Sequence[str]) -> None:
 
 
 def _bounds(value: Range) -> tuple[float, float]:
-    return (value, value) if isinstance(value, int | float) else value
+    return float(np.min(value)), float(np.max(value))
 
 
-def _check_options(speed: Range, repeats: int | None, hand: str | None, **seconds: Range) -> None:
+def _check_durations(**seconds: Range) -> None:
     for name, value in seconds.items():
         if not all(0 <= bound < math.inf for bound in _bounds(value)):
             raise SettingError(f"{name}={value}", "is not a duration", "Give 0 seconds or more")
+
+
+def _check_options(speed: Range, repeats: int | None, hand: str | None, **seeds: int) -> None:
+    for name, value in seeds.items():
+        if value < 0:
+            raise SettingError(f"{name}={value}", "is negative", "Give a whole number from 0")
     if not all(0 < bound < math.inf for bound in _bounds(speed)):
         raise SettingError(f"speed={speed}", "is out of range", "Give a number above 0")
     if repeats is not None and repeats < 1:

@@ -8,7 +8,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from gestrel.synth.skeleton import FOREARM, HALF_SHOULDERS, UPPER_ARM
+from gestrel.synth.vectors import FORWARD, UP, unit
 
 ARM = UPPER_ARM + FOREARM
 MIDLINE = -HALF_SHOULDERS / ARM
@@ -50,12 +53,21 @@ class Arm:
     wag: float = 0.0
 
     @classmethod
-    def aimed(cls, azimuth: float, elevation: float, reach: float = 0.99, **hand: Any) -> Self:
+    def aimed(cls, azimuth: float, elevation: float, reach: float = 1, **hand: Any) -> Self:
         """An arm pointing so many degrees outward from straight ahead, and up from level."""
         around, above = math.radians(azimuth), math.radians(elevation)
         level = reach * math.cos(above)
         up = reach * math.sin(above)
         return cls(level * math.sin(around), up, level * math.cos(around), **hand)
+
+    @classmethod
+    def jointed(cls, upper: "Arm", forearm: tuple[float, float, float], **hand: Any) -> Self:
+        """An arm whose upper half lies along `upper`, and whose forearm points as given."""
+        elbow = UPPER_ARM / ARM * unit(np.array([upper.out, upper.up, upper.forward]))
+        wrist = elbow + FOREARM / ARM * unit(np.array(forearm))
+        low, outward = elbow_axes(unit(wrist))
+        swing = math.degrees(math.atan2(elbow @ outward, elbow @ low))
+        return cls(wrist[0], wrist[1], wrist[2], elbow=swing, **hand)
 
     def by(self, out: float = 0, up: float = 0, forward: float = 0, **hand: Any) -> Self:
         """This arm with the wrist shifted, and any other field replaced."""
@@ -71,10 +83,11 @@ class Trunk:
     Attributes:
         lean, tilt, twist: Of the chest: forward, sideways and about the spine.
         nod, look: Of the head: down and round.
-        sit: From 0, standing, to 1.
-        left, forward: Metres from the performer's mark.
+        sit: From 0 to 1: sitting down, or for someone seated, getting up.
+        left: Metres from the performer's mark.
         heading: Of the whole body.
         stride: From 0, standing, to 1, walking.
+        walked: Metres covered, which set the legs' place in their cycle.
     """
 
     lean: float = 0.0
@@ -84,6 +97,16 @@ class Trunk:
     look: float = 0.0
     sit: float = 0.0
     left: float = 0.0
-    forward: float = 0.0
     heading: float = 0.0
     stride: float = 0.0
+    walked: float = 0.0
+
+
+def elbow_axes(aim: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where the elbow sticks out at swings of 0° and 90°, for unit vectors to the wrist.
+
+    The first is "down" for an arm held forward, carried round with the arm: back when it hangs and
+    forward when it is overhead. That is smooth everywhere but straight behind the back.
+    """
+    low = unit(-UP + aim[..., 1:2] * (aim + FORWARD) / np.maximum(1 + aim[..., 2:], 1e-3))
+    return low, np.cross(aim, low)

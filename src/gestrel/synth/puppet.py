@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from gestrel.synth.keyframes import Keyframes
-from gestrel.synth.poses import ARM, Arm, Trunk
+from gestrel.synth.poses import ARM, Arm, Trunk, elbow_axes
 from gestrel.synth.skeleton import FOREARM, THIGH, UPPER_ARM, Posture
 from gestrel.synth.vectors import FORWARD, LEFT, SIDES, UP, about, dot, turned, unit
 
@@ -52,12 +52,14 @@ class Puppet:
         self._phases = rng.uniform(0, 2 * np.pi, (3, 12))
 
     def __call__(self, times: np.ndarray, seated: bool) -> Posture:
-        lean, tilt, twist, nod, look, sit, left, forward, heading, stride = self._trunk.at(times).T
-        place = np.stack([left, 0 * left, forward - THIGH * sit * (not seated)], axis=-1)
-        if seated:
-            sit = np.ones_like(sit)
+        trunk = self._trunk.at(times).T
+        lean, tilt, twist, nod, look, sit = trunk[:6]
+        left, heading, stride, walked = trunk[6:] * (not seated)
+        # The feet stay put, so the pelvis goes back to sit down and forward to get up.
+        place = left[:, None] * LEFT + (1 if seated else -1) * THIGH * sit[:, None] * FORWARD
+        sit = 1 - sit if seated else sit
         sway = self._sway(times)
-        gait = np.pi * np.hypot(left, forward) / STEP
+        gait = np.pi * walked / STEP
         swing = (stride * np.sin(gait))[:, None] * SIDES
 
         arms = np.stack([arm.at(times) for arm in self._arms], axis=1)
@@ -131,10 +133,9 @@ def _bend_arms(wrists: np.ndarray, elbow: np.ndarray) -> tuple[np.ndarray, ...]:
     """The upper arms, the forearms and the elbows' inward axes that put the wrists in place."""
     aim = unit(wrists)
     reach = ARM * np.clip(np.linalg.norm(wrists, axis=-1, keepdims=True), *REACH_LIMITS)
-    # "Down" for an arm held forward, carried round to the aim: back when hanging, forward overhead.
-    low = unit(-UP + aim[..., 1:2] * (aim + FORWARD) / np.maximum(1 + aim[..., 2:], 1e-3))
+    low, outward = elbow_axes(aim)
     swing = np.radians(elbow)[..., None]
-    bulge = np.cos(swing) * low + np.sin(swing) * np.cross(aim, low)
+    bulge = np.cos(swing) * low + np.sin(swing) * outward
     cosine = (UPPER_ARM**2 + reach**2 - FOREARM**2) / (2 * UPPER_ARM * reach)
     upper_arms = cosine * aim + np.sqrt(1 - cosine**2) * bulge
     return upper_arms, unit(reach * aim - UPPER_ARM * upper_arms), np.cross(bulge, aim)

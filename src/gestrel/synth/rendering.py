@@ -42,9 +42,7 @@ def render(
 
     The same arguments give the same pixels, and colour and depth line up exactly.
     """
-    _check(fps, size)
-    if kind not in list(Kind):
-        raise SettingError(kind, "is not a kind of camera", "Choose colour or depth")
+    check_camera(kind, fps, size)
     return _frames(performance, scene, Kind(kind), fps, size)
 
 
@@ -56,7 +54,7 @@ def true_bodies(
     Distances are to the joints themselves, a few centimetres under the skin. Confidence is 1 for a
     joint within the picture, even a hidden one, and 0 outside.
     """
-    _check(fps, size)
+    check_camera(Kind.DEPTH, fps, size)
     camera = Camera.of(scene, size)
     for times in _batches(performance.duration, fps):
         joints = performance.joints(times, scene)
@@ -68,8 +66,10 @@ def true_bodies(
             yield Body(0, neck, width, points, (inside & (not scene.nobody)).astype(float))
 
 
-def _check(fps: float, size: tuple[int, int]) -> None:
+def check_camera(kind: Kind | str, fps: float, size: tuple[int, int]) -> None:
     least, most = SIDE_LIMITS
+    if kind not in list(Kind):
+        raise SettingError(kind, "is not a kind of camera", "Choose colour or depth")
     if not 0 < fps <= MAX_FPS:
         raise SettingError(f"{fps} fps", "is out of range", f"Choose above 0 and up to {MAX_FPS}")
     if not least <= min(size) <= max(size) <= most:

@@ -1,0 +1,153 @@
+"""Gestures of one hand, whichever the performer prefers."""
+
+import math
+
+from gestrel.synth.actor import Actor
+from gestrel.synth.poses import (
+    FIST,
+    HOLDING,
+    LOOSE,
+    OPEN,
+    PALM_BACK,
+    PALM_DOWN,
+    PALM_FORWARD,
+    PALM_IN,
+    PALM_UP,
+    POINTING,
+    Arm,
+)
+
+
+def wave(actor: Actor) -> None:
+    """An open hand swings from side to side, from the elbow, the shoulder or the wrist."""
+    # The upper arm's bearing and elevation, and the swing of it, the forearm and the hand.
+    azimuth, elevation, shoulder, forearm, wrist, beat = actor.pick(
+        (actor.some(40, 80), actor.some(-55, -20), 3, actor.some(16, 34), 14, 0.25),
+        (actor.some(15, 50), actor.some(-65, -25), 5, actor.some(15, 35), 12, 0.25),
+        (actor.some(55, 90), actor.some(-20, 15), 4, actor.some(15, 38), 12, 0.28),
+        (actor.some(60, 90), actor.some(30, 58), actor.some(8, 18), actor.some(22, 42), 8, 0.36),
+        (actor.some(25, 80), actor.some(-70, -25), 0, actor.some(6, 14), 26, 0.19),
+    )
+    slant, tipped, beat = actor.some(-8, 18), actor.some(0.1, 0.6), beat * actor.some(0.8, 1.25)
+    grip = actor.pick(OPEN, OPEN, LOOSE)
+
+    def swung(outward: float) -> Arm:
+        angle = math.radians(slant + outward * forearm)
+        upper = Arm.aimed(azimuth + outward * shoulder, elevation - outward * shoulder)
+        lower = (math.sin(angle), math.cos(angle), tipped)
+        return Arm.jointed(upper, lower, palm=PALM_FORWARD, grip=grip, wag=-outward * wrist)
+
+    first = actor.pick(-1, 1)
+    actor.via(0.24, Arm(0.5 * swung(0).out, -0.3, 0.55))
+    actor.move(0.32 + 0.25 * max(swung(0).up, 0), swung(0.7 * first))
+    for _ in actor.cycles(2, 5):
+        for outward in (-first, first):
+            actor.move(beat, swung(outward * actor.rng.uniform(0.85, 1.1)))
+
+
+def raise_arm(actor: Actor) -> None:
+    """The arm goes up above the head: straight by the side or the front, or bent as in class."""
+    hand = {"palm": actor.pick(PALM_FORWARD, PALM_IN), "grip": actor.pick(OPEN, LOOSE, POINTING)}
+    straight = Arm.aimed(actor.some(30, 100), actor.some(66, 86), actor.some(0.95, 1.02), **hand)
+    half = Arm.jointed(
+        Arm.aimed(actor.some(35, 85), actor.some(-5, 40)),
+        (actor.some(-0.2, 0.15), 1, actor.some(0, 0.25)),
+        **hand,
+    )
+    by_the_side = Arm.aimed(actor.some(65, 90), 0, actor.some(0.9, 1), palm=PALM_FORWARD)
+    by_the_front = Arm.aimed(actor.some(0, 35), 0, actor.some(0.85, 1), palm=PALM_DOWN)
+    bent = Arm(actor.some(0.05, 0.4), -0.1, actor.some(0.4, 0.55))
+    through, top = actor.pick(
+        (by_the_side, straight),
+        (bent, straight),
+        (bent, straight),
+        (by_the_front, straight),
+        (bent, half),
+    )
+    seconds = actor.some(0.7, 1.15)
+    actor.via(0.45 * seconds, through)
+    actor.move(0.55 * seconds, top)
+    actor.way_down = through
+
+
+def throw(actor: Actor) -> None:
+    """The hand is drawn back beside the head and flung forward, as with a dart or a ball."""
+    vigour = actor.pick(actor.some(0, 0.35), actor.some(0.3, 0.7), actor.some(0.6, 1))
+    upper = Arm.aimed(actor.some(5, 40) + 55 * vigour, actor.some(-30, 10) + 20 * vigour)
+    held = {"palm": (-0.6, 0.0, 0.8), "grip": HOLDING}
+    ready = Arm.jointed(upper, (-0.15, 1, 0.15), **held)
+    drawn = Arm.jointed(upper, (-0.15, 1, -actor.some(0.3, 0.8)), flex=-25, **held)
+    actor.via(0.25, Arm(0.1 + 0.2 * vigour, -0.3, 0.5))
+    if vigour < 0.5 and actor.chance(0.4):
+        actor.move(0.35, ready)
+        actor.wait(actor.some(0.05, 0.45))
+    actor.move(actor.some(0.35, 0.6), drawn, twist=14 * vigour * actor.leftward, lean=-3 * vigour)
+
+    aim, seconds = actor.some(-18, 12), actor.some(0.2, 0.34)
+    loosed = {"palm": PALM_DOWN, "grip": actor.pick(OPEN, LOOSE), "flex": 20}
+    release = Arm.aimed(aim, actor.some(0, 25), actor.some(0.88, 0.99), **loosed)
+    turn, lean = -12 * vigour * actor.leftward, 2 + 8 * vigour
+    actor.move(seconds, release, overlap=0.3 + 0.5 * vigour, twist=turn, lean=lean)
+    actor.move(0.25, Arm.aimed(aim - 22 * vigour, -5 - 45 * vigour, 0.96, **loosed))
+
+
+def knock(actor: Actor) -> None:
+    """A fist raps a door in front, from the elbow or from the wrist alone."""
+    upper = Arm.aimed(actor.some(-5, 45), actor.some(-60, -5))
+    inward, pitch = actor.some(-0.45, 0.05), actor.some(50, 78)
+    forearm, wrist = actor.pick((actor.some(10, 20), 14), (actor.some(4, 9), 24), (22, 6))
+    palm, beat = actor.pick(PALM_FORWARD, PALM_FORWARD, PALM_IN, PALM_BACK), actor.some(0.11, 0.24)
+
+    def fist(toward: float) -> Arm:
+        angle = math.radians(pitch - toward * forearm)
+        lower = (inward, math.sin(angle), math.cos(angle))
+        flex = (toward * wrist + 25) * palm[2]
+        arm = Arm.jointed(upper, lower, palm=palm, grip=FIST, flex=flex)
+        return arm.by(forward=0.002 * toward * forearm)
+
+    actor.via(0.24, Arm(0.05, -0.45, 0.55, grip=HOLDING))
+    actor.move(actor.some(0.28, 0.45), fist(-1))
+    for _ in actor.cycles(2, 4):
+        actor.move(0.85 * beat, fist(1), overlap=0.05)
+        actor.move(1.15 * beat, fist(-1))
+
+
+def flip_palm(actor: Actor) -> None:
+    """The hand turns over as it arcs sideways, like turning a page."""
+    middle = Arm(actor.some(-0.2, 0.1), actor.some(-0.5, -0.15), actor.some(0.55, 0.75), grip=OPEN)
+    span, rise = actor.some(0.08, 0.3), actor.some(0.04, 0.18)
+    ends = [middle.by(out=-span, palm=PALM_DOWN, elbow=30), middle.by(out=span, palm=PALM_UP)]
+    first, second = ends[:: actor.pick(1, -1)]
+    actor.move(actor.some(0.5, 0.7), first)
+    actor.wait(actor.some(0.05, 0.25))
+    seconds = actor.some(0.2, 0.32)
+    actor.via(seconds, middle.by(up=rise))
+    actor.move(seconds, second)
+    actor.wait(0.15)
+
+
+def pull_down(actor: Actor) -> None:
+    """The hand reaches up, closes on a cord and pulls it down."""
+    top = Arm(actor.some(-0.1, 0.35), actor.some(0.4, 0.8), actor.some(0.4, 0.6))
+    bottom = Arm(top.out, actor.some(-0.45, -0.1), top.forward, grip=FIST)
+    halfway = bottom.by(up=(top.up - bottom.up) / 2)
+    seconds = actor.some(0.18, 0.32)
+    actor.via(0.27, Arm(top.out, -0.15, 0.5))
+    for _ in actor.pick(range(1), range(1), actor.cycles(2, 2)):
+        actor.move(0.45, top.by(grip=OPEN), nod=-8)
+        actor.move(actor.some(0.12, 0.25), top.by(grip=FIST))
+        actor.via(seconds, halfway)
+        actor.move(seconds, bottom, nod=0)
+        actor.wait(actor.some(0.1, 0.3))
+
+
+def move_closer(actor: Actor) -> None:
+    """A stretched arm points forward, palm up, and the hand is drawn to the chest."""
+    azimuth, elevation = actor.some(-8, 22), actor.some(-25, 5)
+    out = Arm.aimed(azimuth, elevation, actor.some(0.9, 1), palm=PALM_UP, grip=OPEN)
+    near = Arm(actor.some(-0.28, -0.05), actor.some(-0.18, 0.08), 0.33, PALM_BACK, flex=15)
+    for _ in actor.pick(range(1), range(1), actor.cycles(2, 2)):
+        actor.move(actor.some(0.5, 0.8), out)
+        actor.wait(actor.some(0, 0.2))
+        actor.move(actor.some(0.45, 0.7), near)
+    actor.wait(0.1)
