@@ -9,6 +9,7 @@ import numpy as np
 from gestrel.body.colour.fetch import LANDMARKS, read_network
 from gestrel.body.colour.region import Region
 from gestrel.body.colour.runtime import Network, sigmoid
+from gestrel.core.body import Joint
 
 SIZE = 256  # pixels a side of the network's input
 HEAT_SIZE = 64
@@ -16,36 +17,66 @@ HEAT_REACH = 3  # cells around a landmark in which its heat map may move it, as 
 LEAST_HEAT = 0.5
 LEAST_PRESENCE = 0.5
 
-# The network's rows for: Joint's seven, the shoulders, and the two points that give the region.
+# The network's rows: Joint's seven, the shoulders, and the two points that give the next region.
 ROWS = np.array([0, 13, 14, 15, 16, 19, 20, 11, 12, 33, 34])
-JOINTS = slice(0, 7)
-SHOULDERS = slice(7, 9)
-HIPS, TOP = 9, 10
+SIDES_SWAPPED = np.array([0, 2, 1, 4, 3, 6, 5, 8, 7, 9, 10])
+LEFT_SHOULDER, RIGHT_SHOULDER, HIPS, TOP = 7, 8, 9, 10
+NECK = len(Joint)
+SCALE_ROWS = np.array([0, 11, 12, 13, 14, 15, 16, 23, 24])  # nose, arms and hips
+SHOULDER_METRES = 0.31  # between the shoulders of the average body that the network imagines
+BACK_TURNED = 0.5  # shoulder widths by which the shoulders are reversed: more than in a profile
 
 
 @dataclass(frozen=True, slots=True)
 class Pose:
-    """Landmarks in the order of `ROWS`: (n, 2) pixels and (n,) confidence."""
+    """What one run found.
+
+    Attributes:
+        points: (8, 2) pixels: the rows of `Joint`, then `NECK`.
+        confidence: (8,) from 0 to 1.
+        shoulder_width: In pixels, as if the person faced the camera.
+        region: Where the next run should look.
+    """
 
     points: np.ndarray
     confidence: np.ndarray
-
-    @property
-    def region(self) -> Region:
-        return Region.around_body(self.points[HIPS], self.points[TOP])
+    shoulder_width: float
+    region: Region
 
 
 def find_pose(image: np.ndarray, region: Region) -> Pose | None:
     """The pose of the person in `region`, or None if nobody is there."""
     picture = region.cut(image, SIZE, border=cv2.BORDER_REPLICATE)
-    landmarks, presence, heat = _network().run(picture, black=0, white=1)
-    if presence[0] < LEAST_PRESENCE:
+    landmarks, presence, heat, world = _network().run(picture, black=0, white=1)
+    landmarks = landmarks.reshape(-1, 5).astype(float)
+    scale = _pixels_per_metre(landmarks[SCALE_ROWS, :2], world.reshape(-1, 3)[SCALE_ROWS, :2])
+    if presence[0] < LEAST_PRESENCE or scale <= 0:
         return None
-    landmarks = landmarks.reshape(-1, 5)[ROWS].astype(float)
-    points = np.array(
-        [_refine(point, heat[..., row]) for point, row in zip(landmarks[:, :2], ROWS, strict=True)]
+
+    width = SHOULDER_METRES * scale
+    points = np.array([_refine(landmarks[row, :2], heat[..., row]) for row in ROWS])
+    confidence = sigmoid(landmarks[ROWS, 3:].min(axis=1))  # both in the picture and not hidden
+    # Gestures are made towards the camera, so a back view is the network mistaking the sides.
+    if points[RIGHT_SHOULDER, 0] - points[LEFT_SHOULDER, 0] > BACK_TURNED * width:
+        points, confidence = points[SIDES_SWAPPED], confidence[SIDES_SWAPPED]
+    points = region.to_image(points - 0.5, SIZE)
+    points[NECK] = (points[LEFT_SHOULDER] + points[RIGHT_SHOULDER]) / 2
+    confidence[NECK] = max(confidence[LEFT_SHOULDER], confidence[RIGHT_SHOULDER])
+    return Pose(
+        points[: NECK + 1],
+        confidence[: NECK + 1],
+        width * region.side / SIZE,
+        Region.around_body(points[HIPS], points[TOP]),
     )
-    return Pose(region.to_image(points - 0.5, SIZE), sigmoid(landmarks[:, 3:].min(axis=1)))
+
+
+def _pixels_per_metre(pixels: np.ndarray, metres: np.ndarray) -> float:
+    """The scale that best lays the network's 3D body on the picture.
+
+    Unlike the distance between the shoulders, it barely heeds a turn or a raised arm.
+    """
+    metres = metres - metres.mean(axis=0)
+    return float(np.vdot(pixels, metres) / np.vdot(metres, metres))
 
 
 def _refine(point: np.ndarray, logits: np.ndarray) -> np.ndarray:
@@ -64,4 +95,5 @@ def _refine(point: np.ndarray, logits: np.ndarray) -> np.ndarray:
 
 @cache
 def _network() -> Network:
-    return Network(read_network(LANDMARKS), outputs=("Identity", "Identity_1", "Identity_3"))
+    outputs = ("Identity", "Identity_1", "Identity_3", "Identity_4")
+    return Network(read_network(LANDMARKS), outputs=outputs)

@@ -1,4 +1,4 @@
-"""The square of the picture that a pose network is shown."""
+"""A square of the picture, such as a pose network is shown."""
 
 import math
 from dataclasses import dataclass
@@ -27,10 +27,24 @@ class Region:
         side = 2 * BODY_MARGIN * math.hypot(right, down)
         return cls(float(hips[0]), float(hips[1]), side, math.atan2(right, -down))
 
-    def cut(self, image: np.ndarray, size: int, *, border: int = cv2.BORDER_CONSTANT) -> np.ndarray:
+    def cut(
+        self,
+        image: np.ndarray,
+        size: int,
+        *,
+        oversample: int = 1,
+        border: int = cv2.BORDER_CONSTANT,
+    ) -> np.ndarray:
         """The region as a picture of `size` pixels a side."""
-        step = self.side / size
-        return crop(image, (self.x, self.y), step, (size, size), angle=self.angle, border=border)
+        return crop(
+            image,
+            (self.x, self.y),
+            self.side / size,
+            (size, size),
+            angle=self.angle,
+            oversample=oversample,
+            border=border,
+        )
 
     def to_image(self, points: np.ndarray, size: int) -> np.ndarray:
         """Where (..., 2) points of such a cut lie in the whole picture."""
