@@ -26,11 +26,17 @@ MILLIMETRE = 0.001
 SATURATED = 65535
 """Some cameras mark a missing reading with the largest 16-bit value instead of 0."""
 
-BLACK = 8
+BLACK = 12
 """8-bit depth up to this level is no reading, because lossy codecs do not keep black at 0."""
 
 MAX_PLAUSIBLE_DEPTH = 100.0
 """Metres. Float depth that is mostly beyond this is in some smaller unit."""
+
+MAX_TINT = 5
+"""Levels by which a grey picture's channels may differ on average, after a lossy codec."""
+
+SAMPLE_STEP = 8
+"""Pixels between those that the checks of a whole picture look at."""
 
 _TO_RGB = {
     ("bgr", 3): cv2.COLOR_BGR2RGB,
@@ -69,8 +75,9 @@ def make_frame(
     height, width = picture.shape[:2]
     fx, fy, cx, cy = settings.intrinsics or _usual_intrinsics(width, height)
     if settings.mirrored:
-        cv2.flip(picture, 1, dst=picture)
-        cx = width - 1 - cx
+        picture, cx = cv2.flip(picture, 1), width - 1 - cx
+    elif picture is image:
+        picture = picture.copy()
     return Frame(float(time), picture, Intrinsics(fx, fy, cx, cy), bool(settings.mirrored))
 
 
@@ -79,6 +86,14 @@ def check_size(subject: str, width: int, height: int) -> None:
     if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
         cause = f"is {width}×{height} pixels, past the limit of 8K (8192×4320)"
         raise SourceError(subject, cause, "Scale it down; 640×480 is plenty")
+
+
+def check_grey(subject: str, image: np.ndarray) -> None:
+    """Refuse a colourful picture that `depth_range` says is depth."""
+    sample = image[::SAMPLE_STEP, ::SAMPLE_STEP, :3]
+    if np.ptp(sample, axis=2).mean() > MAX_TINT:
+        cause = "is in colour, but a depth range marks it as grey 8-bit depth"
+        raise SourceError(subject, cause, "Leave out --depth-range, or depth_range in camera.json")
 
 
 def _checked(image: object) -> np.ndarray:
@@ -111,7 +126,7 @@ def _colour(image: np.ndarray, channel_order: str | None) -> np.ndarray:
         cause = f"cannot be {channel_order!r} for a colour image"
         raise SettingError("channel_order", cause, 'Give "bgr" for OpenCV\'s images, or "rgb"')
     conversion = _TO_RGB.get((channel_order, image.shape[2]))
-    return image.copy() if conversion is None else cv2.cvtColor(image, conversion)
+    return image if conversion is None else cv2.cvtColor(image, conversion)
 
 
 def _scaled_depth(image: np.ndarray, scale: float | None) -> np.ndarray:
@@ -120,7 +135,7 @@ def _scaled_depth(image: np.ndarray, scale: float | None) -> np.ndarray:
     with np.errstate(over="ignore"):
         metres = np.multiply(image, unit, dtype=np.float32, order="C")
     if image.dtype != np.uint16:
-        metres[~((image > 0) & (metres < np.inf) & (image.astype(np.float32) != SATURATED))] = 0
+        metres[~((metres > 0) & (metres < np.inf)) | (image == np.float32(SATURATED))] = 0
     elif image.max() == SATURATED:
         metres[image == SATURATED] = 0
     if floating and scale is None:
@@ -129,7 +144,7 @@ def _scaled_depth(image: np.ndarray, scale: float | None) -> np.ndarray:
 
 
 def _check_metres(depth: np.ndarray) -> None:
-    sample = depth[::MIN_SIDE, ::MIN_SIDE]
+    sample = depth[::SAMPLE_STEP, ::SAMPLE_STEP]
     # Nothing is nearer than 100 mm, while open sky can fill most of a simulator's picture.
     readings = sample[sample > 0]
     if readings.size and np.mean(readings > MAX_PLAUSIBLE_DEPTH) > 0.99:
@@ -141,14 +156,20 @@ def _check_metres(depth: np.ndarray) -> None:
 
 
 def _ranged_depth(image: np.ndarray, depth_range: tuple[float, float]) -> np.ndarray:
-    levels = image if image.ndim == 2 else image[:, :, 1]
-    return cv2.LUT(levels, _metres_by_level(*depth_range))
+    levels = image
+    if image.ndim == 3:
+        check_grey("image", image)
+        levels = cv2.extractChannel(image, 1)
+    # A lossy codec smears black into the pixels around it, which would pass for something near.
+    _, readings = cv2.threshold(levels, BLACK, 255, cv2.THRESH_BINARY)
+    sound = cv2.erode(readings, np.ones((3, 3), np.uint8))
+    return cv2.LUT(cv2.bitwise_and(levels, sound), _metres_by_level(*depth_range))
 
 
 @lru_cache(maxsize=8)
 def _metres_by_level(near: float, far: float) -> np.ndarray:
     metres = np.linspace(near * MILLIMETRE, far * MILLIMETRE, 256, dtype=np.float32)
-    metres[: BLACK + 1] = 0
+    metres[0] = 0
     return metres
 
 

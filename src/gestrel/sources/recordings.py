@@ -5,28 +5,30 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gestrel.core.errors import DataError
-from gestrel.core.span import Span
-from gestrel.sources.tables import clean_label, read_spans
+from gestrel.core.span import OTHER, Span
+from gestrel.sources.tables import clean_label, is_span_table, read_spans
 
-# fmt: off
 VIDEO_SUFFIXES = frozenset({
     ".3gp", ".3g2", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".gif", ".h264", ".h265",
     ".hevc", ".m2t", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg",
     ".mts", ".mxf", ".nut", ".ogv", ".qt", ".ts", ".vob", ".webm", ".wmv", ".y4m",
-})
-COMPANION_SUFFIXES = frozenset({
-    ".aae", ".bak", ".bmp", ".db", ".doc", ".docx", ".eaf", ".gestrel", ".heic", ".html", ".ini",
-    ".jpeg", ".jpg", ".json", ".jsonl", ".lnk", ".log", ".md", ".numbers", ".ods", ".pdf", ".png",
-    ".py", ".rtf", ".sh", ".srt", ".thm", ".toml", ".txt", ".vtt", ".xls", ".xlsx", ".xml",
-    ".xmp", ".yaml", ".yml", ".zip",
-})
-"""Notes, thumbnails and settings, which are kept beside videos and are certainly not videos."""
-# fmt: on
+})  # fmt: skip
 
-TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
+TABLE_SUFFIXES = (".csv", ".tsv")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+
+COMPANION_SUFFIXES = (
+    *WORKBOOK_SUFFIXES, ".json", ".txt", ".md", ".db", ".ini", ".gestrel", ".html", ".jpg",
+    ".jpeg", ".png", ".heic", ".avif", ".m4a", ".lrv", ".bak", ".part", ".tmp",
+)  # fmt: skip
+"""Notes, pictures, previews and backups: never examples, even if built like a video."""
+
+VIDEO_SIGNATURE = re.compile(rb"....ftyp|RIFF....AVI |\x1a\x45\xdf\xa3", re.DOTALL)
+"""How MP4, AVI and Matroska begin, for a clip that has lost its extension."""
 
 SYSTEM_NAMES = frozenset({"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "Icon\r"})
 """What archivers and file servers leave in folders, besides names that start with a dot."""
@@ -61,87 +63,122 @@ def find_recordings(
     Raises:
         DataError: A path has no recordings, or it is unclear what one of them shows.
     """
-    if isinstance(paths, str | os.PathLike):
-        paths = [paths]
+    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    folders: dict[Path, _Folder] = {}
     found: dict[tuple[Path, str | None], Recording] = {}
-    for given in paths:
-        for recording in _at(Path(given)):
+    for path in given:
+        for recording in _at(path, folders):
             found.setdefault((recording.path.resolve(), recording.label), recording)
     if not found:
-        raise DataError("DATA", "names no folder or recording", LAYOUT)
-    recordings = list(found.values())
+        raise DataError(
+            given[0] if given else "DATA", "is not a video, a table or a folder", LAYOUT
+        )
+    recordings = sorted(found.values(), key=lambda recording: _natural_order(recording.path))
     _check_spelling(recordings)
     return recordings
 
 
-def _at(path: Path) -> list[Recording]:
+class _Folder:
+    """What one folder holds, and what that says about its videos."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.label = clean_label(_absolute(path).name)
+        entries = sorted(filter(_is_visible, path.iterdir()), key=_natural_order)
+        self.subfolders = [entry for entry in entries if entry.is_dir()]
+        files = [entry for entry in entries if not entry.is_dir()]
+        self.videos = [file for file in files if _is_video(file)]
+        self.tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
+        self._workbooks = {_stem(f): f for f in files if f.suffix.lower() in WORKBOOK_SUFFIXES}
+        self._tables_by_stem: dict[str, list[Path]] = {}
+        for table in self.tables:
+            self._tables_by_stem.setdefault(_stem(table), []).append(table)
+
+    def recording(self, video: Path) -> Recording:
+        person, _, take = unicodedata.normalize("NFC", video.stem).partition("_")
+        match self._tables_by_stem.get(_stem(video), []):
+            case [table]:
+                return Recording(video, None, tuple(read_spans(table)), person, take)
+            case [one, other, *_]:
+                raise DataError(video, f"has two tables, {one.name} and {other.name}", "Keep one")
+        if workbook := self._workbooks.get(_stem(video)):
+            raise DataError(workbook, "is a workbook", f"Save it as {video.stem}.csv")
+        if self._why_not_a_label:
+            remedy = (
+                f"Move it into a gesture's folder, or add a table {video.stem}.csv "
+                "(the line start,end,label alone means no gestures)"
+            )
+            raise DataError(video, f"has no label: {self._why_not_a_label}", remedy)
+        return Recording(video, self.label, None, person, take)
+
+    def described_by(self, table: Path) -> list[Path]:
+        """Return the videos that share a table's name. A span table must have one."""
+        videos = [video for video in self.videos if _stem(video) == _stem(table)]
+        if not videos and is_span_table(table):
+            remedy = "Put its video beside it, under the same name apart from the extension"
+            raise DataError(table, "has no recording", remedy)
+        return videos
+
+    @cached_property
+    def _why_not_a_label(self) -> str | None:
+        """Why this folder's name should not be learned as a gesture, if there is a reason."""
+        if not self.label:
+            return "its folder has no name"
+        for subfolder in self.subfolders:
+            if os.access(subfolder, os.R_OK) and _Folder(subfolder).videos:
+                return f"it lies beside {subfolder.name}/, which looks like a gesture's folder"
+        tables = [t for v in self.videos for t in self._tables_by_stem.get(_stem(v), [])]
+        labels = {span.label.casefold() for table in tables for span in read_spans(table)}
+        if tables and self.label.casefold() not in labels | {OTHER}:
+            return "it has no table, unlike the recordings beside it"
+        return None
+
+
+def _at(path: Path, folders: dict[Path, _Folder]) -> list[Recording]:
+    """List what one path names. `folders` saves listing a folder again for each of its files."""
     try:
         if not path.exists():
             raise DataError(path, "does not exist", "Check the path")
-        recordings = list(_in_folder(path, above=()) if path.is_dir() else _in_file(path))
+        if path.is_dir():
+            if recordings := list(_under(path, above=())):
+                return recordings
+            raise DataError(path, "holds no examples", LAYOUT)
+        if path.parent not in folders:
+            folders[path.parent] = _Folder(path.parent)
+        folder = folders[path.parent]
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            return [folder.recording(video) for video in folder.described_by(path)]
+        # `gestures/*` also names camera.json and the like.
+        return [] if path.suffix.lower() in COMPANION_SUFFIXES else [folder.recording(path)]
     except OSError as error:
         cause = f"cannot be read ({error.strerror})"
         raise DataError(error.filename or path, cause, "Check the path and permissions") from error
-    if not recordings:
-        raise DataError(path, "holds no examples", LAYOUT)
-    return recordings
 
 
-def _in_file(path: Path) -> Iterator[Recording]:
-    """A video that is named outright, or the videos that a table describes."""
-    files = [entry for entry in _entries(path.parent) if not entry.is_dir()]
-    if _is_table(path):
-        videos = [file for file in files if _may_be_video(file) and _stem(file) == _stem(path)]
-        if not videos:
-            raise _orphan(path)
-        yield from (_recording(video, path) for video in videos)
-    else:
-        yield _recording(path, _tables(files).get(_stem(path)))
+def _under(path: Path, *, above: tuple[Path, ...]) -> Iterator[Recording]:
+    folder = _Folder(path)
+    stems = set(map(_stem, folder.videos))
+    for table in folder.tables:
+        if _stem(table) not in stems:
+            folder.described_by(table)
+    for recording in map(folder.recording, folder.videos):
+        # In wave/ann/1.mp4 and in monday/wave/1.mp4, nothing says which name is the gesture.
+        if recording.label and len(above) > 1:
+            remedy = f"Give {path.parent} if {folder.label!r} is a gesture, or move the clip up"
+            raise DataError(recording.path, "is too deep for its label to be clear", remedy)
+        yield recording
 
-
-def _in_folder(folder: Path, *, above: tuple[Path, ...]) -> Iterator[Recording]:
-    real = folder.resolve()
-    if real in above:  # a link back to a folder that is being read
-        return
-    entries = _entries(folder)
-    files = [entry for entry in entries if not entry.is_dir()]
-    videos, tables = [file for file in files if _may_be_video(file)], _tables(files)
-    stems = set(map(_stem, videos))
-    for stem, table in tables.items():
-        if stem not in stems and _holds_spans(table):
-            raise _orphan(table)
-
-    below = [
-        recording
-        for entry in entries
-        if entry.is_dir()
-        for recording in _in_folder(entry, above=(*above, real))
-    ]
-    clips = [video for video in videos if _stem(video) not in tables]
-    # A folder's name is a label only if the folder is plainly one gesture's.
-    if clips and below:
-        cause = f"has no label, as it lies beside the folder of {below[0].path}"
-        remedy = (
-            f"Move it into a gesture's folder, describe it in {clips[0].stem}.csv, or remove it"
-        )
-        raise DataError(clips[0], cause, remedy)
-    if clips and len(clips) < len(videos):
-        cause = "has no table, unlike the recordings beside it"
-        remedy = f"Add {clips[0].stem}.csv (the line start,end,label alone means no gestures)"
-        raise DataError(clips[0], cause, remedy)
-    yield from (_recording(video, tables.get(_stem(video))) for video in videos)
-    yield from below
-
-
-def _recording(video: Path, table: Path | None) -> Recording:
-    person, _, take = unicodedata.normalize("NFC", video.stem).partition("_")
-    if table is not None:
-        return Recording(video, None, tuple(read_spans(table)), person, take)
-    # A link's own folder gives its label, so the path is not resolved.
-    label = clean_label(Path(os.path.abspath(video)).parent.name)  # noqa: PTH100
-    if not label:
-        raise DataError(video, "has no label", LAYOUT)
-    return Recording(video, label, None, person, take)
+    above = (*above, path.resolve())
+    below = {
+        subfolder: list(_under(subfolder, above=above))
+        for subfolder in folder.subfolders
+        if subfolder.resolve() not in above  # a link back to a folder that is being read
+    }
+    holds_gestures = any(found and found[0].label for found in below.values())
+    for subfolder, recordings in below.items():
+        if holds_gestures and not recordings and clean_label(subfolder.name) != OTHER:
+            raise DataError(subfolder, "holds no examples", "Add clips to it, or remove it")
+        yield from recordings
 
 
 def _check_spelling(recordings: list[Recording]) -> None:
@@ -156,46 +193,37 @@ def _check_spelling(recordings: list[Recording]) -> None:
                 raise DataError(recording.path, cause, "Use one spelling, or two different names")
 
 
-def _entries(folder: Path) -> list[Path]:
-    visible = (
-        entry
-        for entry in folder.iterdir()
-        if not entry.name.startswith((".", "~$")) and entry.name not in SYSTEM_NAMES
-    )
-    return sorted(visible, key=_natural_order)
-
-
-def _natural_order(path: Path) -> tuple[list[str | int], str]:
+def _natural_order(path: Path) -> tuple[list[list[str | int]], str]:
     """Sort 2 before 10, whatever the letter case."""
-    parts = re.split(r"([0-9]+)", _stem(path))
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+    names = (*_absolute(path).parent.parts, path.stem)
+    pieces = [re.split(r"([0-9]+)", _folded(name)) for name in names]
+    return [[int(p) if i % 2 else p for i, p in enumerate(name)] for name in pieces], str(path)
+
+
+def _is_visible(path: Path) -> bool:
+    return not path.name.startswith((".", "~$")) and path.name not in SYSTEM_NAMES
+
+
+def _is_video(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in VIDEO_SUFFIXES:
+        return True
+    if suffix in COMPANION_SUFFIXES + TABLE_SUFFIXES:
+        return False
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return False
+    with path.open("rb") as file:
+        return VIDEO_SIGNATURE.match(file.read(12)) is not None
 
 
 def _stem(path: Path) -> str:
-    return unicodedata.normalize("NFC", path.stem).casefold()
+    return _folded(path.stem)
 
 
-def _may_be_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES
-
-
-def _tables(files: list[Path]) -> dict[str, Path]:
-    return {_stem(file): file for file in files if _is_table(file)}
-
-
-def _holds_spans(table: Path) -> bool:
-    """Tell a span table from, say, a list of participants."""
-    try:
-        read_spans(table)
-    except DataError:
-        return False
-    return True
-
-
-def _orphan(table: Path) -> DataError:
-    remedy = f"Put the video beside it under the same name, such as {table.stem}.mp4"
-    return DataError(table, "has no recording", remedy)
+def _absolute(path: Path) -> Path:
+    """Links are not followed, since it is a link's own folder that gives its label."""
+    return Path(os.path.abspath(path))  # noqa: PTH100

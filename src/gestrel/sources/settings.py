@@ -29,7 +29,7 @@ class CameraSettings:
 
     Attributes:
         mirrored: The source is a mirror image, to be flipped back.
-        fps: Frames a second, in place of a file's own timestamps.
+        fps: Frames a second, in place of a file's own timestamps. A camera is asked for it.
         depth_scale: Metres per unit of depth. Unset, integers are millimetres and floats metres.
         depth_range: Millimetres at black and at white. Marks 8-bit pictures as depth.
         intrinsics: fx, fy, cx and cy in pixels, of the upright picture before any flip.

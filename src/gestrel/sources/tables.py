@@ -5,8 +5,9 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from gestrel.core.errors import DataError
@@ -14,10 +15,11 @@ from gestrel.core.files import replacing
 from gestrel.core.span import OTHER, Span
 
 COLUMNS = ("start", "end", "label")
+LABEL_FIRST = ("label", "start", "end")
 DELIMITERS = (",", ";", "\t", "|", " ")
 
-MAX_BYTES = 10_000_000
-"""About half a million spans."""
+MAX_CHARACTERS = 5_000_000
+"""About 200,000 spans: days of gestures."""
 
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """A spreadsheet runs a cell that starts so, unless an apostrophe comes first."""
@@ -27,12 +29,20 @@ _HEADING = re.compile(
 )
 _SECONDS = re.compile(r"(\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*(?:s|secs?|seconds?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]?\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
 @dataclass(frozen=True, slots=True)
 class _Row:
     line: int
     cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    columns: Sequence[str]
+    rows: list[_Row]
+    delimiter: str
 
 
 def clean_label(text: str) -> str:
@@ -48,12 +58,26 @@ def read_spans(path: str | os.PathLike[str]) -> list[Span]:
         DataError: The table is wrong or ambiguous. The message names the line and the value.
     """
     text = _read_text(path)
-    try:
-        header, rows = _find_table(path, text)
-    except csv.Error as error:
-        raise DataError(path, f"is not a table ({error})", "Save it as CSV") from error
-    spans = [_span(f"{path}, line {row.line}", header, row.cells) for row in rows]
+    table = _find_table(path, text)
+    if table is None:
+        first = text.strip().partition("\n")[0][:60]
+        cause = (
+            f"has no columns start, end and label (it begins {first!r})" if first else "is empty"
+        )
+        raise DataError(path, cause, "Begin it with the line start,end,label; times are seconds")
+    rows = {f"{path}, line {row.line}": row.cells for row in table.rows}
+    records = {place: _record(place, table, cells) for place, cells in rows.items()}
+    _check_decimal_marks(records, table.delimiter)
+    spans = [_span(place, record) for place, record in records.items()]
     return sorted(spans, key=lambda span: (span.start, span.end))
+
+
+def is_span_table(path: Path) -> bool:
+    """Tell a span table, even one with wrong rows, from, say, a list of participants."""
+    try:
+        return _find_table(path, _read_text(path)) is not None
+    except DataError:
+        return False
 
 
 def write_spans(path: str | os.PathLike[str], spans: Iterable[Span]) -> None:
@@ -69,44 +93,73 @@ def write_spans(path: str | os.PathLike[str], spans: Iterable[Span]) -> None:
 def _read_text(path: str | os.PathLike[str]) -> str:
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
+            text = file.read(MAX_CHARACTERS + 1)
     except OSError as error:
         raise DataError(path, f"cannot be read ({error.strerror})", "Check the path") from error
     except UnicodeDecodeError as error:
         raise DataError(path, "is not UTF-8 text", 'Save it as "CSV UTF-8"') from error
-    if len(text) > MAX_BYTES:
-        cause = f"is past the limit of {MAX_BYTES // 10**6} MB for a table"
+    if len(text) > MAX_CHARACTERS:
+        cause = f"is past the limit of {MAX_CHARACTERS // 10**6} MB for a table"
         raise DataError(path, cause, "Give a table with one row for each gesture")
     return text
 
 
-def _find_table(path: str | os.PathLike[str], text: str) -> tuple[list[str], list[_Row]]:
-    """Return the columns' names and the rows under them.
+def _find_table(path: str | os.PathLike[str], text: str) -> _Table | None:
+    """Find the delimiter that reveals a header, or else a first row of two times and a label."""
+    try:
+        for find in (_under_header, _without_header):
+            for delimiter in DELIMITERS:
+                if table := find(text, delimiter):
+                    return table
+    except csv.Error as error:
+        raise DataError(path, f"is not a table ({error})", "Save it as CSV") from error
+    return None
 
-    The delimiter is the one that reveals a header, or else a first row of two times and a label.
-    """
-    for delimiter in DELIMITERS:
-        rows = _rows(text, delimiter)
-        for row in rows:
-            header = [_column(cell) for cell in row.cells]
-            if set(COLUMNS) <= set(header):
-                if repeated := [name for name in COLUMNS if header.count(name) > 1]:
-                    cause = f"has more than one {repeated[0]} column"
-                    raise DataError(f"{path}, line {row.line}", cause, "Rename all but one")
-                return header, [below for below in rows if below.cells != row.cells]
-    for delimiter in DELIMITERS:
-        match next(_rows(text, delimiter), _Row(0, [])).cells:
-            case [start, end, _] if _seconds(start) is not None and _seconds(end) is not None:
-                return list(COLUMNS), list(_rows(text, delimiter))
-    remedy = "Begin it with the line start,end,label and give the times in seconds"
-    if not text.strip():
-        raise DataError(path, "is empty", remedy)
-    first = text.strip().splitlines()[0][:60]
-    raise DataError(path, f"has no columns start, end and label (it begins {first!r})", remedy)
+
+def _under_header(text: str, delimiter: str) -> _Table | None:
+    for header in _rows(text, delimiter):
+        columns = [_column(cell) for cell in header.cells]
+        if set(COLUMNS) <= set(columns):
+            # Above it are titles, unless a spreadsheet has sorted the header in with the rest.
+            rows = [
+                row
+                for row in _rows(text, delimiter)
+                if _has_times(row, columns)
+                or (row.line > header.line and not _is_note(row, header))
+            ]
+            return _Table(columns, rows, delimiter)
+    return None
+
+
+def _without_header(text: str, delimiter: str) -> _Table | None:
+    rows = list(dropwhile(_is_title, _rows(text, delimiter)))
+    if not rows or len(rows[0].cells) < len(COLUMNS):
+        return None
+    for columns in (COLUMNS, LABEL_FIRST):
+        if _has_times(rows[0], columns):
+            return _Table(columns, [row for row in rows if not _is_note(row, None)], delimiter)
+    return None
+
+
+def _has_times(row: _Row, columns: Sequence[str]) -> bool:
+    record = dict(zip(columns, row.cells, strict=False))
+    return all(_seconds(record.get(name, "")) is not None for name in ("start", "end"))
+
+
+def _is_title(row: _Row) -> bool:
+    return _is_note(row, None) or (len(row.cells) == 1 and row.cells[0][0].isalpha())
+
+
+def _is_note(row: _Row, header: _Row | None) -> bool:
+    """A comment, or the header again where tables were joined."""
+    repeats_header = header is not None and row.cells == header.cells
+    return repeats_header or (row.cells[0].startswith("#") and not _has_times(row, LABEL_FIRST))
 
 
 def _rows(text: str, delimiter: str) -> Iterator[_Row]:
     """Yield the rows that hold anything, without their empty last cells."""
+    if delimiter == " ":
+        text = text.replace("\t", " ")
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     line = 1
     for written in reader:
@@ -123,17 +176,47 @@ def _column(heading: str) -> str:
     return known[1] if known else ""
 
 
-def _span(place: str, header: list[str], cells: list[str]) -> Span:
-    if len(cells) > len(header):
+def _record(place: str, table: _Table, cells: list[str]) -> dict[str, str]:
+    """Name a row's cells, and make sure that it has all three."""
+    columns = table.columns
+    if repeated := [name for name in COLUMNS if columns.count(name) > 1]:
+        raise DataError(place, f"has more than one {repeated[0]} column", "Rename all but one")
+    last = len(columns) - 1
+    if table.delimiter == " " and columns[last] == "label":
+        cells = [*cells[:last], " ".join(cells[last:])]
+    if table.delimiter in ", " and len(cells) > len(columns):
         raise DataError(
             place,
-            f"has {len(cells)} values for {len(header)} columns: {cells}",
-            "Write decimals with a point, and put quotes around a label that holds the separator",
+            f"has {len(cells)} values for {len(columns)} columns: {cells}",
+            "Write decimals with a point, quote a label that holds a comma, and head every column",
         )
-    row = dict(zip(header, cells, strict=False))
-    if missing := [name for name in COLUMNS if not row.get(name)]:
+    record = dict(zip(columns, cells, strict=False))
+    if missing := [name for name in COLUMNS if not record.get(name)]:
         cause = f"has no {' or '.join(missing)}: {cells}"
         raise DataError(place, cause, "Complete the row or delete it")
+    if any("\n" in record[name] for name in COLUMNS):
+        cause = f"has a value that runs on into the next line: {str(cells)[:60]}"
+        raise DataError(place, cause, "Close the quotes, or remove the line break")
+    return record
+
+
+def _check_decimal_marks(records: dict[str, dict[str, str]], delimiter: str) -> None:
+    """Refuse 1,234 or 1.234 where the rest of the table suggests that it is over a thousand."""
+    times = [(place, record[name]) for place, record in records.items() for name in COLUMNS[:2]]
+    marks = {mark for _, text in times for mark in ".," if mark in text}
+    if len(marks) < 2 and delimiter != ",":
+        return
+    certain = {
+        m for _, text in times for m in marks if m in text and not _THOUSANDS.fullmatch(text)
+    }
+    for place, text in times:
+        doubtful = _THOUSANDS.fullmatch(text)
+        if doubtful and doubtful[1] not in certain and (len(marks) == 2 or doubtful[1] == ","):
+            cause = f"has the time {text!r}, whose {doubtful[1]!r} may mark decimals or thousands"
+            raise DataError(place, cause, "Write all decimals with a point, and no thousands mark")
+
+
+def _span(place: str, row: dict[str, str]) -> Span:
     start, end = _time(place, "start", row["start"]), _time(place, "end", row["end"])
     if end <= start:
         cause = f"ends at {row['end']}, which is not after its start at {row['start']}"

@@ -1,43 +1,133 @@
-"""Reading colour and depth from a video file."""
+"""Reading colour or depth frames from a video file."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame, Kind
-from gestrel.sources.frames import make_frame
+from gestrel.sources.clock import Clock
+from gestrel.sources.decoding import Broken, decode, open_video
+from gestrel.sources.frames import check_grey, check_size, make_frame
 from gestrel.sources.settings import CameraSettings
 from gestrel.sources.source import Source
 
+USUAL_RATE = 25
+"""Frames a second, for a bare stream that states none."""
+
+NEARLY_SQUARE = 0.02
+"""Pixels this close to square are left alone. Scaling to even sizes leaves such ratios behind."""
+
 
 class VideoFile(Source):
-    """A file that FFmpeg can decode."""
+    """A video file. Its first frame is decoded on opening, so that a bad file fails at once."""
 
     def __init__(self, name: str, settings: CameraSettings) -> None:
         self.name, self._settings = name, settings
+        self._container, self._track = open_video(name)
+        self._pictures = decode(Path(name), self._container, self._track)
+        self._rate = float(self._track.average_rate or self._track.guessed_rate or USUAL_RATE)
+        self.duration = self._duration()
         try:
-            self._container = av.open(f"file:{Path(name).absolute()}")
-            self._stream = self._container.streams.video[0]
-        except (av.FFmpegError, IndexError) as error:
-            raise SourceError(name, "cannot be read as video", "Check the file") from error
-        self._stream.codec_context.thread_count = 1
-        self._wide = str(self._stream.codec_context.pix_fmt).startswith("gray16")
-        self.kind = Kind.DEPTH if self._wide or settings.depth_range else Kind.COLOUR
-        self.duration = (self._container.duration or 0) / av.time_base or None
+            first = self._first_picture()
+            self._converter = _Converter(name, first, self._pixel_aspect(), settings)
+        except SourceError:
+            self.close()
+            raise
+        self.kind = self._converter.kind
+        self._unread = [first]
 
     def __iter__(self) -> Iterator[Frame]:
-        reformatter, start = VideoReformatter(), None
-        form = "gray16le" if self._wide else "gray" if self.kind is Kind.DEPTH else "rgb24"
-        for index, picture in enumerate(self._container.decode(self._stream)):
-            start = picture.time if start is None else start
-            time = index / self._settings.fps if self._settings.fps else picture.time - start
-            image = reformatter.reformat(picture, format=form, threads=1).to_ndarray()
-            image = np.rot90(image, round(picture.rotation / 90))
-            yield make_frame(image, time, self._settings, channel_order="rgb")
+        clock, time = Clock(1 / self._rate), 0.0
+        fps = self._settings.fps
+        # AVI keeps only the order of decoding; the other timestamp is FFmpeg's guess.
+        stamp = "dts" if self._container.format.name == "avi" else "pts"
+        tick = float(self._track.time_base or 0)
+        first, self._unread = self._unread, []
+        try:
+            for index, picture in enumerate(chain(first, self._pictures)):
+                ticks = getattr(picture, stamp)
+                time = index / fps if fps else clock.tick(None if ticks is None else ticks * tick)
+                image = self._converter.convert(picture)
+                yield make_frame(image, time, self._settings, channel_order="rgb")
+        except Broken as error:
+            remedy = "Copy or record it again; the part up to there was read"
+            raise SourceError(self.name, f"is {error} at {time:.2f} s", remedy) from None
 
     def close(self) -> None:
+        self._unread = []
+        self._pictures.close()
         self._container.close()
+
+    def _first_picture(self) -> av.VideoFrame:
+        try:
+            return next(self._pictures)
+        except Broken as error:
+            cause = f"is {error} before its first frame"
+        except StopIteration:
+            cause = "has no frame that can be decoded"
+        raise SourceError(self.name, cause, "Check that it plays, or copy or record it again")
+
+    def _duration(self) -> float | None:
+        if self._track.duration and self._track.time_base:
+            seconds = float(self._track.duration * self._track.time_base)
+        else:
+            seconds = (self._container.duration or 0) / av.time_base
+        if self._settings.fps:
+            seconds *= self._rate / self._settings.fps
+        return seconds if seconds > 0 else None
+
+    def _pixel_aspect(self) -> float:
+        aspect = float(self._track.sample_aspect_ratio or 1)
+        # Given intrinsics describe the stored pixels, whatever their shape.
+        return 1.0 if self._settings.intrinsics or abs(aspect - 1) < NEARLY_SQUARE else aspect
+
+
+class _Converter:
+    """Turns decoded pictures into upright arrays of one size, with square pixels."""
+
+    def __init__(
+        self, name: str, first: av.VideoFrame, pixel_aspect: float, settings: CameraSettings
+    ) -> None:
+        self._width, self._height = round(first.width * pixel_aspect), first.height
+        check_size(name, self._width, self._height)
+        if first.format.name.startswith("gray16"):
+            self.kind, self._format = Kind.DEPTH, "gray16le"
+        elif settings.depth_range:
+            check_grey(name, first.to_ndarray(format="rgb24"))
+            # FFmpeg stretches video's usual 16–235 to the 0–255 that was recorded.
+            self.kind, self._format = Kind.DEPTH, "gray"
+        else:
+            self.kind, self._format = Kind.COLOUR, "rgb24"
+        self._reformatter = VideoReformatter()
+        self._transposed, self._flip = _orientation(first)
+
+    def convert(self, picture: av.VideoFrame) -> np.ndarray:
+        image = self._reformatter.reformat(picture, format=self._format, threads=1).to_ndarray()
+        if image.shape[:2] != (self._height, self._width):
+            # Blending depths would invent surfaces between a hand and the wall.
+            method = cv2.INTER_NEAREST_EXACT if self.kind is Kind.DEPTH else cv2.INTER_LINEAR
+            image = cv2.resize(image, (self._width, self._height), interpolation=method)
+        if self._transposed:
+            image = cv2.transpose(image)
+        return image if self._flip is None else cv2.flip(image, self._flip)
+
+
+def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:
+    """Return how a player would show the picture: transposed or not, then OpenCV's flip code.
+
+    The whole display matrix is read, because its angle alone mistakes a flip for a half turn.
+    """
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return False, None
+    (a, b, _), (c, d, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+    transposed = abs(b) > abs(a)
+    across, down = (c, b) if transposed else (a, d)
+    codes = {(True, False): 1, (False, True): 0, (True, True): -1}
+    return transposed, codes.get((across < 0, down < 0))

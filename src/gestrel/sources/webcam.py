@@ -42,8 +42,7 @@ class Webcam(Source):
         self._newest: tuple[np.ndarray, float] | None = None
         self._closed = self._ended = False
         self._start: float | None = None
-        # The camera's own size is kept when intrinsics describe it.
-        capture = _open_device(name, size=None if settings.intrinsics else SIZE)
+        capture = _open_device(name, settings)
         self._reader = threading.Thread(target=self._read, args=[capture], name=name, daemon=True)
         self._reader.start()
         if self._take() is None:
@@ -87,7 +86,7 @@ class Webcam(Source):
                     self._newest = image, moment
                     self._changed.notify_all()
         except cv2.error:
-            pass  # some drivers raise where others return False; the reader reports either
+            pass  # some drivers raise where others return False; iteration reports either
         finally:
             capture.release()
             with self._changed:
@@ -95,7 +94,7 @@ class Webcam(Source):
                 self._changed.notify_all()
 
 
-def _open_device(name: str, *, size: tuple[int, int] | None) -> cv2.VideoCapture:
+def _open_device(name: str, settings: CameraSettings) -> cv2.VideoCapture:
     # OpenCV reads the hundreds of an index as the number of a driver.
     number = re.fullmatch(r"camera:([0-9]{1,2})", name)
     if number is None:
@@ -109,9 +108,11 @@ def _open_device(name: str, *, size: tuple[int, int] | None) -> cv2.VideoCapture
                 "is absent, busy or not allowed",
                 "Plug it in, close any other program that uses it, or try another number",
             )
-        if size is not None:
-            capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
-            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+        if settings.intrinsics is None:  # given ones describe the camera's own size
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
+        if settings.fps is not None:
+            capture.set(cv2.CAP_PROP_FPS, settings.fps)
     return capture
 
 
