@@ -1,0 +1,5 @@
+"""A person's head, torso and hands from depth alone, after chapter 4 of Hu's thesis."""
+
+from gestrel.body.depth.tracker import DepthTracker
+
+__all__ = ["DepthTracker"]

@@ -1,0 +1,133 @@
+"""Separating the person from the room, by growing outwards from the chest."""
+
+import numpy as np
+from numba import njit
+
+from gestrel.body.depth.bust import Bust
+from gestrel.body.depth.grid import Grid
+from gestrel.body.depth.room import is_on_plane, noise
+
+REACH = 1.05
+"""Metres from the neck to the farthest fingertip, with the shoulder thrown forward."""
+LEG_LENGTH = 1.65
+"""Metres from the neck to below the soles."""
+STANCE = 0.5
+"""Metres to either side of the neck within which the legs stay."""
+BACK_SWING = 0.65
+"""Metres behind the chest that an arm, or the hips of someone bending, may be."""
+STEP = 0.035
+"""Metres between neighbouring cells, beyond noise, at which one surface ends and another starts."""
+LARGEST_PIECE = 0.16
+"""Square metres of a piece that is cut off from the body by a step: two arms, held together."""
+SHADOW = 4
+"""Cells without a reading that may lie between a hand and the body on which it casts a shadow."""
+
+_ROOM, _OUT_OF_REACH, _FREE, _TAKEN = range(4)
+
+
+def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
+    """The grid's depth with 0 wherever the person is not."""
+    x, y, z = bust.neck
+    state = _classify(grid.depth, grid.lens, planes, x, y, z, bust.size)
+    return _grow(grid.depth, state, grid.lens, x, y, z, bust.size)
+
+
+@njit(cache=True)
+def _classify(
+    depth: np.ndarray,
+    lens: tuple[float, float, float, float],
+    planes: np.ndarray,
+    neck_x: float,
+    neck_y: float,
+    neck_z: float,
+    size: float,
+) -> np.ndarray:
+    """Mark as free the cells that are off the planes and where a limb could be."""
+    fx, fy, cx, cy = lens
+    state = np.zeros(depth.shape, np.uint8)
+    for i in range(depth.shape[0]):
+        for j in range(depth.shape[1]):
+            z = depth[i, j]
+            if z == 0 or z > neck_z + BACK_SWING * size:
+                continue
+            x, y = (j - cx) * z / fx, (i - cy) * z / fy
+            right, down, away = (x - neck_x) / size, (y - neck_y) / size, (z - neck_z) / size
+            arm = right * right + down * down + away * away < REACH**2
+            leg = abs(right) < STANCE and 0 < down < LEG_LENGTH and abs(away) < 0.8
+            if not (arm or leg):
+                state[i, j] = _OUT_OF_REACH
+            elif not is_on_plane(planes, x, y, z):
+                state[i, j] = _FREE
+    return state
+
+
+@njit(cache=True)
+def _grow(
+    depth: np.ndarray,
+    state: np.ndarray,
+    lens: tuple[float, float, float, float],
+    neck_x: float,
+    neck_y: float,
+    neck_z: float,
+    size: float,
+) -> np.ndarray:
+    """Flood the chest's surface, then adopt each piece that adjoins it and could be a limb."""
+    fx, fy, cx, cy = lens
+    rows, columns = depth.shape
+    person = np.zeros((rows, columns), np.float32)
+    cells, count = np.empty((rows * columns, 2), np.int64), 0
+    scale = fx * size / neck_z
+    x, y = cx + fx * neck_x / neck_z, cy + fy * neck_y / neck_z
+    for i in range(max(int(y - 0.25 * scale), 0), min(int(y + 0.4 * scale), rows)):
+        half = (0.03 if i < y else 0.1) * scale
+        for j in range(max(int(x - half), 0), min(int(x + half) + 1, columns)):
+            if state[i, j] == _FREE and abs(depth[i, j] - neck_z) < 0.1 * size:
+                count, _ = _flood(depth, state, i, j, cells, count)
+    done = 0
+    while done < count:
+        i, j = cells[done, 0], cells[done, 1]
+        person[i, j] = depth[i, j]
+        done += 1
+        for di, dj in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+            v, u, gap = i + di, j + dj, 0
+            while 0 <= v < rows and 0 <= u < columns and depth[v, u] == 0 and gap < SHADOW:
+                v, u, gap = v + di, u + dj, gap + 1
+            if not (0 <= v < rows and 0 <= u < columns) or state[v, u] != _FREE:
+                continue
+            below = di == 1 and abs(u - x) < 0.2 * scale and v > y
+            end, escapes = _flood(depth, state, v, u, cells, count)
+            area = (end - count) * (depth[v, u] / fx / size) ** 2
+            legs = below and abs(depth[v, u] - neck_z) < 0.2 * size and area < 4 * LARGEST_PIECE
+            limb = depth[v, u] < max(depth[i, j], neck_z) + 0.1 and area < LARGEST_PIECE
+            if (legs and escapes < 30) or (limb and escapes < 3):
+                count = end
+    return person
+
+
+@njit(cache=True)
+def _flood(
+    depth: np.ndarray,
+    state: np.ndarray,
+    row: int,
+    column: int,
+    cells: np.ndarray,
+    count: int,
+) -> tuple[int, int]:
+    """Append a free surface to `cells`. Return their number, and how often it ran out of reach."""
+    rows, columns = depth.shape
+    cells[count, 0], cells[count, 1] = row, column
+    state[row, column] = _TAKEN
+    done, count, escapes = count, count + 1, 0
+    while done < count:
+        i, j = cells[done, 0], cells[done, 1]
+        done += 1
+        limit = STEP + noise(depth[i, j])
+        for v, u in ((i, j + 1), (i, j - 1), (i + 1, j), (i - 1, j)):
+            if 0 <= v < rows and 0 <= u < columns and abs(depth[v, u] - depth[i, j]) < limit:
+                if state[v, u] == _FREE:
+                    state[v, u] = _TAKEN
+                    cells[count, 0], cells[count, 1] = v, u
+                    count += 1
+                elif state[v, u] == _OUT_OF_REACH:
+                    escapes += 1
+    return count, escapes

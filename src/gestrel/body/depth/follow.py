@@ -1,0 +1,126 @@
+"""Following one person's head and shoulders from frame to frame."""
+
+from collections import deque
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust, Fit, fit
+from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.search import cell_step, grid_around, people
+from gestrel.core.frame import Frame
+
+WINDOW = (1.15, 1.1, 1.7)
+"""Metres beside, above and below the neck that hold every limb."""
+TOP_SPEED = 2.0
+"""Metres a second at which a neck may move: a quick lunge."""
+SIDESTEP = 0.6
+"""Metres within which someone who is found again at once counts as the same person."""
+SEARCH_INTERVAL = 0.3
+"""Seconds between searches of the whole frame while the model fits badly."""
+POOR_FIT = 0.72
+"""The quality below which the model may have slipped; a clear view gives 0.8 to 0.95."""
+OUTER_WIDTH = 0.45
+"""Metres across a typical adult's upper arms, just below the shoulder joints."""
+SIZE_SAMPLES = 150
+"""Widths whose median gives the size: several seconds' worth, so that it holds through gestures."""
+JITTER = 0.02
+"""Metres of apparent movement below which the neck is mostly held still."""
+
+
+class Follower:
+    """One person's bust, kept steady and kept on them.
+
+    Attributes:
+        bust: Where they are now.
+        fit: The last frame's evidence, before smoothing.
+        grid: The last frame around them.
+    """
+
+    def __init__(self, frame: Frame, found: Fit) -> None:
+        self.bust, self.fit = found.bust, found
+        self._time = self._searched = frame.time
+        self._step = cell_step(frame, self.bust)
+        self._sizes: deque[float] = deque(maxlen=SIZE_SAMPLES)
+        self.grid = self._sample(frame)
+        for _ in range(2):  # size and place depend on each other
+            self._sizes.clear()
+            self._measure()
+            self.fit = fit(self.grid, self.bust, radius=0.05, stiffness=0.0)
+            self.bust = self.fit.bust
+        self.grid = self._sample(frame)
+
+    def advance(self, frame: Frame) -> bool:
+        """Move on to the next frame. Return whether the person is still to be seen."""
+        elapsed = min(max(frame.time - self._time, 0.01), 0.15)
+        self._time = frame.time
+        self.grid = self._sample(frame)
+        found = fit(self.grid, self.fit.bust, radius=0.04 + TOP_SPEED * elapsed / 2, stiffness=6.0)
+        worsened = found.quality < self.fit.quality - 0.12 or not found.is_present
+        poor = found.quality < POOR_FIT and frame.time > self._searched + SEARCH_INTERVAL
+        if worsened or poor:
+            found = self._search_nearby(frame, found)
+        if not found.is_present:
+            return False
+        self.fit = found
+        self._settle(found.bust, elapsed)
+        self._measure()
+        return True
+
+    def _search_nearby(self, frame: Frame, found: Fit) -> Fit:
+        self._searched = frame.time
+        for other in people(frame):
+            offset = (other.bust.neck - self.bust.neck) / self.bust.size
+            # Someone passing behind is near in the picture, but not in depth.
+            if np.linalg.norm(offset) < SIDESTEP and offset[2] < SIDESTEP * 0.7:
+                guess = replace(other.bust, size=self.bust.size)
+                grid = grid_around(frame, guess, self._step, WINDOW)
+                refit = fit(grid, guess, radius=0.06, stiffness=0.0)
+                if refit.quality > found.quality + 0.03 or not found.is_present:
+                    self.grid = grid
+                    return refit
+        return found
+
+    def _sample(self, frame: Frame) -> Grid:
+        wanted = cell_step(frame, self.bust)
+        if not 0.88 < wanted / self._step < 1.12:  # a new step moves every cell, so it is rare
+            self._step = wanted
+        return grid_around(frame, self.bust, self._step, WINDOW)
+
+    def _settle(self, seen: Bust, elapsed: float) -> None:
+        """Take a large move at once and a small one slowly."""
+        move = seen.neck - self.bust.neck
+        rate = 3.0 + 12.0 * (move / (JITTER * self.bust.size)) ** 2
+        neck = self.bust.neck + move * (1 - np.exp(-rate * elapsed))
+        lean = self.bust.lean + (seen.lean - self.bust.lean) * (1 - np.exp(-8 * elapsed))
+        self.bust = Bust(neck, self.bust.size, lean)
+
+    def _measure(self) -> None:
+        """Refine the size from the width of the shoulders, whenever both arms hang."""
+        if self.fit.agreement[ABOVE_SHOULDERS] < 0.5 or self.fit.agreement[BESIDE_ARMS] < 0.3:
+            return
+        width = _outer_width(self.grid, self.bust, self.fit.back)
+        if width is None:
+            return
+        self._sizes.append(width / OUTER_WIDTH)
+        self.bust = replace(self.bust, size=median(self._sizes))
+        self.fit = replace(self.fit, bust=replace(self.fit.bust, size=self.bust.size))
+
+
+def _outer_width(grid: Grid, bust: Bust, back: float) -> float | None:
+    """Metres across the upper arms, or None if one is raised, hidden or out of view."""
+    x, y, z = project(grid.camera, bust.neck)
+    scale = grid.camera.fx * bust.size / z
+    top, bottom = round(y), round(y + 0.09 * scale)
+    left, right = round(x - 0.33 * scale), round(x + 0.33 * scale) + 1
+    if min(top, left) < 0 or bottom > grid.depth.shape[0] or right > grid.depth.shape[1]:
+        return None
+    band = grid.depth[top:bottom, left:right]
+    solid = (band > 0) & (band < back)
+    if not solid.any() or solid[:, 0].any() or solid[:, -1].any():
+        return None
+    if band[solid].min() < z - 0.2 * bust.size:
+        return None
+    cells = solid.shape[1] - solid.argmax(axis=1) - solid[:, ::-1].argmax(axis=1)
+    return float(cells.mean() * z / grid.camera.fx)

@@ -1,0 +1,127 @@
+"""A coarse copy of part of a depth image, so that work follows the person and not the sensor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from gestrel.core.frame import Frame, Intrinsics
+
+SAME_SURFACE = 0.03
+"""Share of their distance by which readings in one cell may differ and still be averaged."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Square cells laid over a depth image.
+
+    Attributes:
+        depth: (rows, columns) float32 metres, 0 for no reading.
+        step: Pixels across a cell.
+        corner: The pixel x, y at the centre of cell (0, 0).
+        camera: Intrinsics in cells.
+    """
+
+    depth: np.ndarray
+    step: float
+    corner: tuple[float, float]
+    camera: Intrinsics
+
+    @classmethod
+    def over(
+        cls, frame: Frame, step: float, box: tuple[float, float, float, float] | None = None
+    ) -> "Grid":
+        """Sample the frame, or its part within `box` (left, top, right, bottom pixels).
+
+        Cells keep their places as the box moves, so a still person gives a still grid.
+        """
+        height, width = frame.image.shape
+        left, top, right, bottom = box or (0, 0, width, height)
+        column, row = int(max(left, 0) / step), int(max(top, 0) / step)
+        columns = max(int(min(right, width) / step) - column, 0)
+        rows = max(int(min(bottom, height) / step) - row, 0)
+        depth = _sample(frame.image, float(step), column, row, columns, rows)
+        x, y = (column + 0.5) * step - 0.5, (row + 0.5) * step - 0.5
+        lens = frame.intrinsics
+        camera = Intrinsics(
+            lens.fx / step, lens.fy / step, (lens.cx - x) / step, (lens.cy - y) / step
+        )
+        return cls(depth, step, (x, y), camera)
+
+    @classmethod
+    def thinned(cls, frame: Frame, columns: int) -> "Grid":
+        """Single readings from the whole frame, about `columns` of them along its longer side."""
+        step = max(round(max(frame.image.shape) / columns), 1)
+        first, lens = step // 2, frame.intrinsics
+        camera = Intrinsics(
+            lens.fx / step, lens.fy / step, (lens.cx - first) / step, (lens.cy - first) / step
+        )
+        return cls(frame.image[first::step, first::step].copy(), step, (first, first), camera)
+
+    @property
+    def lens(self) -> tuple[float, float, float, float]:
+        """`camera` in the form that compiled kernels take."""
+        return self.camera.fx, self.camera.fy, self.camera.cx, self.camera.cy
+
+    def cut_out(self, image: np.ndarray, figure: np.ndarray) -> np.ndarray:
+        """`image` with 0 wherever it does not continue a non-zero cell of `figure`."""
+        cut = np.zeros(image.shape, np.float32)
+        _cut_out(image, figure, self.step, *self.corner, cut)
+        return cut
+
+
+def project(camera: Intrinsics, points: np.ndarray) -> np.ndarray:
+    """Turn (..., 3) metres into rows of x, y and depth: the inverse of `Intrinsics.lift`."""
+    flat = points * (camera.fx, camera.fy, 1.0) / points[..., 2:] + (camera.cx, camera.cy, 0.0)
+    flat[..., 2] = points[..., 2]
+    return flat
+
+
+@njit(cache=True)
+def _sample(
+    image: np.ndarray, step: float, column: int, row: int, columns: int, rows: int
+) -> np.ndarray:
+    """Average the nearest surface among four readings a cell. A lone reading is a speck."""
+    depth = np.zeros((rows, columns), np.float32)
+    for i in range(rows):
+        upper, lower = image[int((row + i + 0.25) * step)], image[int((row + i + 0.75) * step)]
+        for j in range(columns):
+            left, right = int((column + j + 0.25) * step), int((column + j + 0.75) * step)
+            readings = (upper[left], upper[right], lower[left], lower[right])
+            nearest, valid = np.inf, 0
+            for reading in readings:
+                if 0 < reading < np.inf:
+                    nearest = min(nearest, reading)
+                    valid += 1
+            if valid < 2:
+                continue
+            total, count = 0.0, 0
+            for reading in readings:
+                if 0 < reading <= nearest * (1 + SAME_SURFACE):
+                    total += reading
+                    count += 1
+            depth[i, j] = total / count
+    return depth
+
+
+@njit(cache=True)
+def _cut_out(
+    image: np.ndarray, figure: np.ndarray, step: float, x0: float, y0: float, cut: np.ndarray
+) -> None:
+    rows, columns = figure.shape
+    for i in range(rows):
+        for j in range(columns):
+            depth = figure[i, j]
+            if depth == 0:
+                continue
+            inner = 0 < i < rows - 1 and 0 < j < columns - 1
+            inner = inner and min(figure[i - 1, j], figure[i + 1, j]) > 0
+            inner = inner and min(figure[i, j - 1], figure[i, j + 1]) > 0
+            # A cell on the outline also looks half a cell outwards, for the sensor's finer edge.
+            reach = step / 2 if inner else step
+            slack = 0.3 if inner else SAME_SURFACE * depth
+            x, y = x0 + j * step + 1, y0 + i * step + 1
+            for v in range(max(int(y - reach), 0), min(int(y + reach), image.shape[0])):
+                for u in range(max(int(x - reach), 0), min(int(x + reach), image.shape[1])):
+                    if abs(image[v, u] - depth) < slack:
+                        cut[v, u] = image[v, u]

@@ -1,0 +1,75 @@
+"""Depth frames in, one followed person's body out."""
+
+import numpy as np
+
+from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH, Fit
+from gestrel.body.depth.figure import figure
+from gestrel.body.depth.follow import Follower
+from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.room import flat_surfaces, is_cut
+from gestrel.body.depth.search import people
+from gestrel.core.body import Body, Joint
+from gestrel.core.frame import Frame
+
+OVERVIEW_COLUMNS = 48
+"""Cells across the view of the whole room, which only has to show large surfaces."""
+SURVEY_INTERVAL = 1.0
+"""Seconds between looks at the room's planes, since furniture and cameras get moved."""
+PATIENCE = 0.5
+"""Seconds for which a person may go unseen and still be the same person afterwards."""
+
+
+class DepthTracker:
+    """Finds a person in depth video and stays with them. Use one for each stream."""
+
+    def __init__(self) -> None:
+        self._person = 0
+        self._follower: Follower | None = None
+        self._overview: Grid | None = None
+        self._planes = np.empty((0, 9))
+        self._seen = self._surveyed = -np.inf
+
+    def update(self, frame: Frame) -> Body | None:
+        """The body in the stream's next frame, or None if nobody is there."""
+        overview = Grid.thinned(frame, OVERVIEW_COLUMNS)
+        follower = self._follow(frame, overview)
+        if follower is None:
+            return None
+        bust, grid = follower.bust, follower.grid
+        if frame.time >= self._surveyed + SURVEY_INTERVAL:
+            self._planes, self._surveyed = flat_surfaces(overview, bust), frame.time
+        person = figure(grid, bust, self._planes)
+        joints, confidence = np.full((len(Joint), 3), np.nan), np.zeros(len(Joint))
+        joints[Joint.HEAD], confidence[Joint.HEAD] = bust.at(0.0, -HEAD_RISE), 1.0
+        return Body(
+            person=self._person,
+            neck=project(frame.intrinsics, bust.neck),
+            shoulder_width=float(SHOULDER_WIDTH * bust.size * frame.intrinsics.fx / bust.neck[2]),
+            joints=project(frame.intrinsics, joints),
+            confidence=confidence,
+            silhouette=grid.cut_out(frame.image, person),
+        )
+
+    def _follow(self, frame: Frame, overview: Grid) -> Follower | None:
+        """The follower, moved on to this frame or started afresh; None while nobody is seen."""
+        if self._overview is not None and is_cut(self._overview, overview):
+            self._follower = None
+        self._overview = overview
+        if self._follower is not None and not self._follower.advance(frame):
+            if frame.time - self._seen <= PATIENCE:
+                return None
+            self._follower = None
+        if self._follower is None:
+            found = max(people(frame), key=_prominence, default=None)
+            if found is None:
+                return None
+            self._follower = Follower(frame, found)
+            self._person += 1
+            self._surveyed = -np.inf
+        self._seen = frame.time
+        return self._follower
+
+
+def _prominence(found: Fit) -> float:
+    """Of two equally clear people, the nearer one is the performer."""
+    return found.quality - 0.15 * float(found.bust.neck[2])
