@@ -8,6 +8,7 @@
 """
 
 from gestrel.synth.everyday import EVERYDAY
+from gestrel.synth.mocap import perform_bvh
 from gestrel.synth.performance import Performance, perform
 from gestrel.synth.rendering import render, true_bodies
 from gestrel.synth.scene import Build, Look, Scene
@@ -22,6 +23,7 @@ __all__ = [
     "Performance",
     "Scene",
     "perform",
+    "perform_bvh",
     "render",
     "true_bodies",
     "write_gesture_folder",

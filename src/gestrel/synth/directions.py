@@ -37,7 +37,7 @@ def point(actor: Actor, *, toward: int) -> None:
 def swipe(actor: Actor, *, toward: int) -> None:
     """A hand comes up in front and brushes quickly to one side, forehand or backhand."""
     backhand = actor.side == toward
-    up, forward = actor.some(-0.35, 0.15), actor.some(0.5, 0.72)
+    up, forward = actor.some(-0.42, 0.1), actor.some(0.5, 0.72)
     slope = actor.some(-0.08, 0.08)
     hand = {"palm": actor.pick(PALM_IN, PALM_FORWARD, PALM_OUT if backhand else PALM_IN)}
     outer = Arm(actor.some(0.25, 0.62), up + slope, 0.9 * forward, grip=OPEN, **hand)

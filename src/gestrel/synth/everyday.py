@@ -50,25 +50,25 @@ def type_(actor: Actor) -> None:
 
 def drink(actor: Actor) -> None:
     cup = Arm(actor.some(-0.1, 0.15), -0.52, actor.some(0.5, 0.75), grip=HOLDING)
-    lips = Arm(-0.15, 0.1, 0.36, grip=HOLDING, elbow=actor.some(15, 50))
+    lips = Arm(-0.18, 0.0, 0.38, grip=HOLDING, elbow=actor.some(15, 50))
     actor.move(0.8, cup, nod=10)
     actor.wait(actor.some(0.1, 0.5))
     actor.move(actor.some(0.8, 1.2), lips, nod=0)
-    actor.move(0.6, lips.by(up=0.1, elbow=lips.elbow + 12), nod=-actor.some(6, 20))
+    actor.move(0.6, lips.by(up=0.08, elbow=lips.elbow + 12), nod=-actor.some(6, 20))
     actor.wait(actor.some(0.4, 1.5))
     actor.move(actor.some(0.9, 1.2), cup, nod=5)
     actor.wait(0.3)
 
 
 def touch_face(actor: Actor) -> None:
-    place = Arm(actor.some(-0.27, -0.12), actor.some(-0.02, 0.2), 0.3, PALM_BACK)
+    place = Arm(actor.some(-0.27, -0.12), actor.some(-0.08, 0.15), 0.3, PALM_BACK)
     actor.move(actor.some(0.6, 1), place.by(grip=actor.pick(LOOSE, HOLDING)), nod=4)
     _fidget(actor, place, actor.pick(0.005, 0.02), actor.some(0.15, 0.35))
 
 
 def scratch_head(actor: Actor) -> None:
-    place = Arm(actor.some(-0.08, 0.02), actor.some(0.3, 0.48), actor.some(0.02, 0.14), PALM_IN)
-    place = place.by(grip=HOLDING, elbow=actor.some(35, 70), flex=20)
+    place = Arm(actor.some(-0.02, 0.06), actor.some(0.36, 0.56), actor.some(0.08, 0.2), PALM_IN)
+    place = place.by(grip=HOLDING, elbow=actor.some(20, 50), flex=10)
     actor.via(0.35, Arm(0, -0.1, 0.42))
     actor.move(0.5, place, nod=actor.some(0, 12))
     _fidget(actor, place, 0.02, actor.some(0.1, 0.18))
@@ -89,7 +89,7 @@ def adjust_clothes(actor: Actor) -> None:
 
 
 def fold_arms(actor: Actor) -> None:
-    folded = Arm(-0.47, actor.some(-0.45, -0.36), 0.33, PALM_BACK, elbow=55)
+    folded = Arm(-0.42, actor.some(-0.45, -0.36), 0.33, PALM_BACK, HOLDING, elbow=55, flex=20)
     actor.move(actor.some(0.8, 1.1), folded, folded.by(up=-0.09, forward=-0.03))
     actor.wait(actor.some(1.5, 3.5))
 
@@ -101,7 +101,7 @@ def hands_on_hips(actor: Actor) -> None:
 
 
 def clasp_hands(actor: Actor) -> None:
-    clasped = Arm(-0.21, actor.some(-0.85, -0.62), 0.36, grip=HOLDING, elbow=35)
+    clasped = Arm(-0.19, actor.some(-0.85, -0.62), 0.36, grip=HOLDING, elbow=35)
     actor.both(actor.some(0.7, 1), clasped)
     actor.wait(actor.some(1.5, 3))
 
@@ -115,7 +115,7 @@ def look_at_phone(actor: Actor) -> None:
 
 def phone_call(actor: Actor) -> None:
     actor.via(0.4, Arm(-0.1, -0.3, 0.48, grip=HOLDING))
-    actor.move(0.6, Arm(-0.08, 0.17, 0.17, PALM_IN, HOLDING, elbow=actor.some(10, 35)))
+    actor.move(0.6, Arm(-0.08, 0.11, 0.2, PALM_IN, HOLDING, elbow=actor.some(10, 35)))
     for _ in actor.cycles(2, 4):
         actor.move(actor.some(0.6, 1), look=actor.some(-20, 20), nod=actor.some(-3, 10))
 
@@ -163,7 +163,7 @@ def walk_past(actor: Actor) -> None:
         metres = abs(there - here)
         walked += metres
         actor.move(0.35, overlap=1.5, heading=90 if there > here else -90, stride=1)
-        actor.move(metres / actor.some(0.9, 1.15), overlap=0.1, left=there, walked=walked)
+        actor.move(metres / actor.some(0.7, 0.9), overlap=0.1, left=there, walked=walked)
         here = there
     actor.move(0.6, heading=0, stride=0)
     actor.settle()

@@ -21,8 +21,8 @@ TOUCHING = MIDLINE + 0.07
 
 def clap(actor: Actor) -> None:
     """The hands meet before the chest: in quick applause, or in one or two broad claps."""
-    up, forward = actor.some(-0.5, -0.02), actor.some(0.42, 0.68)
-    together = Arm(TOUCHING, up, forward, grip=OPEN, elbow=actor.some(10, 45))
+    up, forward = actor.some(-0.58, -0.1), actor.some(0.42, 0.68)
+    together = Arm(TOUCHING, up, forward, grip=OPEN, elbow=actor.some(10, 45), wag=-15)
     gap, beat, claps = actor.pick(
         (actor.some(0.18, 0.36), actor.some(0.16, 0.25), actor.cycles(2, 4)),
         (actor.some(0.08, 0.2), actor.some(0.11, 0.17), actor.cycles(3, 6)),
@@ -54,7 +54,7 @@ def push(actor: Actor) -> None:
 
 def drive(actor: Actor) -> None:
     """Two fists turn a steering wheel one way and the other."""
-    radius, up, forward = actor.some(0.26, 0.4), actor.some(-0.35, 0), actor.some(0.55, 0.8)
+    radius, up, forward = actor.some(0.26, 0.4), actor.some(-0.42, -0.05), actor.some(0.55, 0.8)
     turn, beat = actor.pick(1, -1) * actor.some(30, 60), actor.some(0.2, 0.34)
 
     def on_rim(degrees: float) -> Arm:
@@ -74,7 +74,7 @@ def drive(actor: Actor) -> None:
 
 def expand(actor: Actor) -> None:
     """The hands start together and are drawn wide apart."""
-    up, forward = actor.some(-0.4, 0.02), actor.some(0.45, 0.75)
+    up, forward = actor.some(-0.48, -0.05), actor.some(0.45, 0.75)
     palm = actor.pick(PALM_IN, PALM_FORWARD, PALM_OUT)
     together = Arm(TOUCHING + actor.some(0, 0.1), up, forward, grip=actor.pick(OPEN, LOOSE))
     apart = Arm.aimed(actor.some(42, 80), 60 * up + 3, actor.some(0.72, 1), palm=palm, grip=OPEN)
