@@ -8,7 +8,7 @@ import numpy as np
 
 from gestrel.core.errors import SettingError, SourceError
 from gestrel.core.frame import Intrinsics
-from gestrel.shape.edges import brightness_edges, depth_edges
+from gestrel.shape.edges import brightness_edges, depth_edges, sharpened
 from gestrel.shape.lifting import JUMP, lift_points
 from gestrel.shape.partition import END, STRONG, WEAK, cut_tokens, partition
 from gestrel.shape.tracing import trace_edges
@@ -79,10 +79,10 @@ def depth_shape(depth: np.ndarray, intrinsics: Intrinsics, *, jump: float = JUMP
     if depth.ndim != 2 or depth.size == 0 or depth.dtype.kind != "f":
         raise SourceError(_name(depth), "not a depth image", "Pass (height, width) float metres")
     _require_positive("jump", jump)
-    depth = np.ascontiguousarray(depth, np.float32)
-    points, bounds, closed = trace_edges(depth_edges(depth, float(jump)))
+    sharp = sharpened(np.ascontiguousarray(depth, np.float32), float(jump))
+    points, bounds, closed = trace_edges(depth_edges(sharp, float(jump)))
     tangents, cuts, strengths = partition(points, bounds, closed)
-    positions = lift_points(points, depth, intrinsics, jump=jump)
+    positions = lift_points(points, sharp, intrinsics, jump=jump)
     tokens = cut_tokens(points, tangents, bounds, cuts)
     return Shape(points, positions, bounds, closed, tangents, cuts, strengths, *tokens)
 
@@ -92,7 +92,7 @@ def image_shape(image: np.ndarray, *, contrast: float = CONTRAST) -> Shape:
 
     Args:
         image: uint8, (height, width) grey or (height, width, 3) RGB.
-        contrast: The least step that is an edge, in grey levels. Noisy images need more, and get it.
+        contrast: The least step that is an edge, in grey levels. It is raised in a noisy image.
     """
     is_picture = image.ndim >= 2 and image.shape[2:] in ((), (3,))
     if not is_picture or image.size == 0 or image.dtype != np.uint8:

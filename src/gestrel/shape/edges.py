@@ -11,11 +11,42 @@ from numba import njit
 
 BLUR = 1.5  # pixels: enough to quiet sensor and codec noise, and fingers still stay apart
 NOISE_MARGIN = 3.0  # times the median gradient: pure noise exceeds it at one pixel in 500
+RAMP = 2.0  # jumps across a 3×3 window: a surface this steep is a blurred step
+
+
+def sharpened(depth: np.ndarray, jump: float) -> np.ndarray:
+    """Move each pixel on a blurred step to the surface, near or far, that it is closer to.
+
+    Sensors and codecs smear a step over a few pixels, which would trace as many broken edges.
+    """
+    known = _with_holes_far(depth)
+    window = np.ones((3, 3), np.uint8)
+    return _snap(known, cv2.erode(known, window), cv2.dilate(known, window), RAMP * jump)
+
+
+@njit(cache=True)
+def _with_holes_far(depth: np.ndarray) -> np.ndarray:
+    known = np.empty_like(depth)
+    for y in range(depth.shape[0]):
+        for x in range(depth.shape[1]):
+            known[y, x] = depth[y, x] if depth[y, x] > 0 else np.float32(np.inf)
+    return known
+
+
+@njit(cache=True)
+def _snap(depth: np.ndarray, nearest: np.ndarray, farthest: np.ndarray, ramp: float) -> np.ndarray:
+    snapped = np.empty_like(depth)
+    for y in range(depth.shape[0]):
+        for x in range(depth.shape[1]):
+            own, near, far = depth[y, x], nearest[y, x], farthest[y, x]
+            side = near if own - near <= far - own else far
+            snapped[y, x] = side if (far - near > np.float32(ramp)) & (own < np.inf) else own
+    return snapped
 
 
 @njit(cache=True)
 def depth_edges(depth: np.ndarray, jump: float) -> np.ndarray:
-    """Mark the sides beyond which there is no reading, or one more than `jump` metres farther."""
+    """Mark the sides beyond which a `sharpened` image is more than `jump` metres farther."""
     height, width = depth.shape
     edges = np.empty((height, width), np.uint8)
     # Padding by repetition leaves the inner loop without branches, so it is vectorised.
@@ -27,18 +58,13 @@ def depth_edges(depth: np.ndarray, jump: float) -> np.ndarray:
         padded[0], padded[width + 1] = row[0], row[width - 1]
         for x in range(width):
             limit = row[x] + np.float32(jump)
-            edges[y, x] = (row[x] > 0) * (
-                _is_beyond(above[x], limit)
-                | _is_beyond(padded[x + 2], limit) << 1
-                | _is_beyond(below[x], limit) << 2
-                | _is_beyond(padded[x], limit) << 3
+            edges[y, x] = (
+                (above[x] > limit)
+                | (padded[x + 2] > limit) << 1
+                | (below[x] > limit) << 2
+                | (padded[x] > limit) << 3
             )
     return edges
-
-
-@njit(cache=True)
-def _is_beyond(depth: float, limit: float) -> int:
-    return 1 - ((depth > 0) & (depth <= limit))
 
 
 def brightness_edges(grey: np.ndarray, contrast: float) -> np.ndarray:

@@ -36,12 +36,12 @@ def _lift(
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]
         own = depth[y, x] if 0 <= x < width and 0 <= y < height else 0.0
-        near, far = (max(own - jump, 0.0), own + jump) if own > 0 else (0.0, np.inf)
+        near, far = (max(own - jump, 0.0), own + jump) if 0 < own < np.inf else (0.0, np.inf)
         count = 0
         for v in range(max(y - 1, 0), min(y + 2, height)):
             for u in range(max(x - 1, 0), min(x + 2, width)):
                 reading = depth[v, u]
-                if near < reading <= far:
+                if near < reading < far:
                     place = count
                     while place and ordered[place - 1] > reading:
                         ordered[place] = ordered[place - 1]

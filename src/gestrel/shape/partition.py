@@ -101,12 +101,16 @@ def _mark_weak(
 def _bins(points: np.ndarray, tangents: np.ndarray, first: int, last: int) -> np.ndarray:
     """The bins between two partition points, less the tangents that reach round those points.
 
+    Each tangent is summed with those of its window, or a ragged outline would leave no peaks.
     The piece is read downward and flipped to run rightward, so its mirror image reads the same.
     """
     dx, dy = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
     upright = np.empty((max(last - first + 1 - 2 * REACH, 0), 2), np.int32)
     for step in range(len(upright)):
         index = first + REACH + step if dy >= 0 else last - REACH - step
-        upright[step, 0] = tangents[index, 0] if dx >= 0 else -tangents[index, 0]
-        upright[step, 1] = tangents[index, 1] if dy >= 0 else -tangents[index, 1]
+        run = rise = 0
+        for near in range(max(index - REACH, first + REACH), min(index + REACH, last - REACH) + 1):
+            run, rise = run + tangents[near, 0], rise + tangents[near, 1]
+        upright[step, 0] = run if dx >= 0 else -run
+        upright[step, 1] = rise if dy >= 0 else -rise
     return without_flicker(arctangent_bins(upright))

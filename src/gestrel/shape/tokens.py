@@ -8,6 +8,7 @@ from numba import njit
 from gestrel.shape.bins import TAN_22_5
 
 LINE_PEAK_SHARE = 0.75  # of a token's points in one bin: a quarter of a 3:1 ellipse has 0.65
+LINE_BULGE = 0.12  # of the chord: more is a hook, however long its shaft; a quarter circle has 0.2
 LEAST_BULGE = 1.0  # pixels: rounding alone moves a line's points almost this far off its chord
 
 
@@ -26,7 +27,7 @@ class TokenType(IntEnum):
 
 @njit(cache=True)
 def measure(piece: np.ndarray) -> tuple[float, float]:
-    """Return the length of the chord, and how far the piece strays to its left (negative: right)."""
+    """Return the chord's length, and how far the piece strays to its left (negative: right)."""
     dx, dy = piece[-1, 0] - piece[0, 0], piece[-1, 1] - piece[0, 1]
     left = right = 0
     for index in range(len(piece)):
@@ -42,7 +43,8 @@ def token_type(dx: int, dy: int, bulge: float, bins: np.ndarray) -> int:
     peak = total = 0
     for index in range(len(bins)):
         peak, total = max(peak, bins[index, 1]), total + bins[index, 1]
-    if peak >= LINE_PEAK_SHARE * total or abs(bulge) <= LEAST_BULGE or dx * dy == 0:
+    has_peak = peak >= LINE_PEAK_SHARE * total and abs(bulge) <= LINE_BULGE * np.hypot(dx, dy)
+    if has_peak or abs(bulge) <= LEAST_BULGE or dx * dy == 0:
         if abs(dy) <= TAN_22_5 * abs(dx):
             return TokenType.HORIZONTAL.value
         if abs(dx) <= TAN_22_5 * abs(dy):

@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 SHORTEST_TRACE = 12  # points: speckles and small holes are shorter, a hand at 4 m is longer
+LEAST_EXTENT = 6  # pixels: likewise, for the ragged clumps that speckles form by chance
 NOISE_DENSITY = 0.25  # share of pixels on an edge: a person's crop has under 0.1, noise over 0.4
 
 
@@ -33,7 +34,7 @@ def trace_edges(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
                 heading += 1
             start = _rewind(sides, width, 4 * pixel + heading)
             stop, closed[traces] = _follow(sides, width, start, waiting, points, bounds[traces])
-            if stop - bounds[traces] >= SHORTEST_TRACE:
+            if _has_shape(points[bounds[traces] : stop], closed[traces]):
                 traces += 1
                 bounds[traces] = stop
     return points[: bounds[traces]], bounds[: traces + 1], closed[:traces]
@@ -99,3 +100,21 @@ def _follow(
         edge = _step(sides, width, edge, 1)
         closed = edge == first
     return count, closed
+
+
+@njit(cache=True)
+def _has_shape(trace: np.ndarray, closed: bool) -> bool:
+    """False for specks, and for outlines round a thread with no inside."""
+    if len(trace) < SHORTEST_TRACE:
+        return False
+    left = right = trace[0, 0]
+    top = bottom = trace[0, 1]
+    twice_area = 0
+    for index in range(1, len(trace)):
+        x, y = trace[index, 0], trace[index, 1]
+        left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
+        twice_area += trace[index - 1, 0] * y - trace[index - 1, 1] * x
+    # A hole is traced on the pixels round it, which adds about a pixel of area for each point.
+    least_twice_area = len(trace) if twice_area >= 0 else 2 * len(trace)
+    is_thread = closed and abs(twice_area) < least_twice_area
+    return max(right - left, bottom - top) >= LEAST_EXTENT and not is_thread

@@ -7,7 +7,7 @@ from gestrel.shape.bins import turn_between
 from gestrel.shape.reversals import reversals
 
 SMALLEST_PEAK = 5  # points: a corner's own transition is shorter than one tangent window
-PEAK_VALLEY_RATIO = 4  # rounding to pixels makes the bins of a circle differ by up to three times
+PEAK_VALLEY_RATIO = 3  # rounding to pixels makes the bins of a circle differ by over two times
 LEAST_TURN = 2  # categories: a change of one can be rounding alone
 
 
