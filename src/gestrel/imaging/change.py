@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-CONTRAST = 0.12  # of the mean brightness: a weaker change is a shadow or compression
+CONTRAST = 0.07  # of the mean brightness: a weaker change is a shadow or compression
 LEAST_LEVELS = 6.0  # of 255: what sensor noise reaches in a dark picture
 NOISE_MULTIPLE = 4.0  # times the median change, which measures the noise of this very picture
 

@@ -8,12 +8,17 @@ import math
 
 import numpy as np
 
+from gestrel.body.colour.landmarks import NECK, Pose
+from gestrel.core.body import Joint
+
 NECK_SLACK = 0.17  # shoulder widths: the network moves a neck this far when an arm goes up
 NECK_LIMIT = 0.4  # shoulder widths: past this the neck is followed even if the head stayed
 NECK_SECONDS = (
     0.08  # the glide's time constant: a brisk walker leads by a third of a shoulder width
 )
-SIZE_SLACK = 0.13  # as a log ratio: more than the network's error through a gesture
+SIZE_SLACK = 0.1  # as a log ratio: more than the network's error on a standing person
+SIZE_LIMIT = 0.22  # but at a desk it errs this much while an arm is up, so short of this
+SIZE_PATIENCE = 1.5  # seconds must pass, which is longer than most gestures
 SIZE_SECONDS = 0.3  # slower than the neck, as the size is measured only at the network's runs
 SETTLED = 0.25  # of the slack: staying this close for a while is having caught up
 SETTLE_SECONDS = 0.4  # longer than the pause at the bottom of a squat
@@ -22,10 +27,11 @@ SETTLE_SECONDS = 0.4  # longer than the pause at the bottom of a squat
 class Anchor:
     """The steady `neck` and `shoulder_width`, in pixels."""
 
-    def __init__(self, neck: np.ndarray, head: np.ndarray, shoulder_width: float) -> None:
-        self._neck = _Glide(neck, NECK_SECONDS)
-        self._size = _Glide(np.log([shoulder_width]), SIZE_SECONDS)
-        self._head = head.copy()
+    def __init__(self, pose: Pose) -> None:
+        self._neck = _Glide(pose.points[NECK], NECK_SECONDS)
+        self._size = _Glide(np.log([pose.shoulder_width]), SIZE_SECONDS)
+        self._head = pose.points[Joint.HEAD]
+        self._resized_for = 0.0
 
     @property
     def neck(self) -> np.ndarray:
@@ -35,20 +41,24 @@ class Anchor:
     def shoulder_width(self) -> float:
         return math.exp(self._size.value[0])
 
-    def follow(
-        self, neck: np.ndarray, head: np.ndarray, shoulder_width: float, *, seconds: float
-    ) -> None:
-        """Take in the latest measures, `seconds` after the last."""
-        unit = self.shoulder_width
-        neck_move, head_move = math.dist(neck, self.neck), math.dist(head, self._head)
+    def follow(self, pose: Pose, carried_neck: np.ndarray, *, seconds: float) -> None:
+        """Take in a frame, `seconds` after the last.
+
+        Only the network's latest `pose` can unlock: a hand before the face may drag a carried neck.
+        """
+        unit, head = self.shoulder_width, pose.points[Joint.HEAD]
+        neck_move, head_move = math.dist(pose.points[NECK], self.neck), math.dist(head, self._head)
         # A shrug moves only the neck and a nod only the head. A step or a squat moves both.
         moved = min(neck_move, head_move) > NECK_SLACK * unit or neck_move > NECK_LIMIT * unit
-        self._neck.follow(neck, seconds, release=moved, near=SETTLED * NECK_SLACK * unit)
+        self._neck.follow(carried_neck, seconds, release=moved, near=SETTLED * NECK_SLACK * unit)
         if self._neck.free:
-            self._head = head.copy()
+            self._head = head
 
-        size = np.log([shoulder_width])
-        resized = math.dist(size, self._size.value) > SIZE_SLACK
+        growth = abs(math.log(pose.shoulder_width / unit))
+        self._resized_for = self._resized_for + seconds if growth > SIZE_SLACK else 0.0
+        patience = 0.0 if self._neck.free else SIZE_PATIENCE
+        resized = self._resized_for > patience or growth > SIZE_LIMIT
+        size = np.log([pose.shoulder_width])
         self._size.follow(size, seconds, release=resized, near=SETTLED * SIZE_SLACK)
 
 

@@ -9,8 +9,9 @@ from gestrel.body.colour.anchor import Anchor
 from gestrel.body.colour.landmarks import NECK, Pose, find_pose
 from gestrel.body.colour.region import Region
 from gestrel.body.colour.schedule import Schedule
+from gestrel.body.colour.search import poses_in
 from gestrel.body.colour.skeleton import Skeleton
-from gestrel.core.body import SEEN, Body
+from gestrel.core.body import Body
 from gestrel.core.frame import Frame
 from gestrel.imaging.change import Change, compare
 
@@ -19,7 +20,8 @@ GLANCE_SIZE = 48  # cells a side, so that a hand covers several
 GLANCE_SLACK = 0.3  # shoulder widths that the neck may move before the glance is moved after it
 LEAST_CELLS = 3  # fewer changed cells are noise
 CUT_LIKENESS = 0.6  # movement and changes of light keep the correlation well above this
-LEAP = 0.6  # shoulder widths from the carried neck: further than this, it is someone else's
+LEAST_SHOULDERS = 0.1  # confidence: arms held before the chest take it down to a third
+LEAP = 0.6  # shoulder widths from the known neck: further than this, it is someone else's
 LEAP_SPEED = 3.0  # shoulder widths a second on top of that, for a walker when frames are dropped
 LEAP_RATIO = 1.5  # and likewise someone this much larger or smaller
 
@@ -32,7 +34,7 @@ class Follower:
         self._pose = pose
         self._skeleton = Skeleton(frame.image, pose)
         self._schedule = Schedule(frame.time)
-        self._anchor = Anchor(pose.points[NECK], pose.points[0], pose.shoulder_width)
+        self._anchor = Anchor(pose)
         self._watch(frame.image)
 
     @property
@@ -56,14 +58,15 @@ class Follower:
             self._carry(frame, change, seconds)
             self._glance = glance
         if self._schedule.due(frame.time):
-            pose = find_pose(frame.image, self.region)
-            if pose is None or not self._is_same_person(pose, seconds):
+            pose = self._measure(frame, seconds)
+            if pose is None:
                 return False
-            self._pose, self._schedule, self._glance = pose, Schedule(frame.time), glance
-            self._skeleton.correct(frame.image, pose)
+            if not self._schedule.undisturbed:
+                self._pose, self._glance = pose, glance
+                self._skeleton.correct(frame.image, pose)
+            self._schedule.restart(frame.time)
 
-        points = self._skeleton.points
-        self._anchor.follow(points[NECK], points[0], self._pose.shoulder_width, seconds=seconds)
+        self._anchor.follow(self._pose, self._skeleton.points[NECK], seconds=seconds)
         slack = GLANCE_SLACK * self._anchor.shoulder_width
         astray = math.dist(self._anchor.neck, (self._view.x, self._view.y))
         if max(astray, abs(self._view.side - GLANCE_SIDE * self._anchor.shoulder_width)) > slack:
@@ -88,9 +91,18 @@ class Follower:
         evidence = self._skeleton.carry(frame.image, changed, gain=change.gain, seconds=seconds)
         self._schedule.note(frame.time, evidence)
 
+    def _measure(self, frame: Frame, seconds: float) -> Pose | None:
+        """Run the network. If it fails or strays to a neighbour, the detector gets one chance."""
+        pose = find_pose(frame.image, self.region)
+        if pose and self._is_same_person(pose, seconds):
+            return pose
+        poses = poses_in(frame.image, self._view, near=self.region)
+        return next((pose for pose in poses if self._is_same_person(pose, seconds)), None)
+
     def _is_same_person(self, pose: Pose, seconds: float) -> bool:
         unit = self._anchor.shoulder_width
-        leap = math.dist(pose.points[NECK], self._skeleton.points[NECK]) / unit
+        necks = self._skeleton.points[NECK], self._pose.points[NECK]
+        leap = min(math.dist(pose.points[NECK], neck) for neck in necks) / unit
         ratio = max(pose.shoulder_width / unit, unit / pose.shoulder_width)
         near = leap < LEAP + LEAP_SPEED * seconds
-        return near and ratio < LEAP_RATIO and pose.confidence[NECK] >= SEEN
+        return near and ratio < LEAP_RATIO and pose.confidence[NECK] >= LEAST_SHOULDERS

@@ -10,14 +10,15 @@ import math
 import numpy as np
 from numba import njit
 
-FASTEST = 10.0  # shoulder widths a second by which a tip may stray from where it was heading
-REACH = (0.3, 0.9)  # shoulder widths: bounds on the search's radius, whatever the frame rate
+FASTEST = 10.0  # shoulder widths a second for a hand in a brisk wave
+REACH = (0.4, 1.0)  # shoulder widths: bounds on the search's radius, whatever the frame rate
 COARSE_STEP = 0.09  # shoulder widths: a third of a hand, so that the search cannot step over it
 FINE_STEPS = (0.06, 0.06, 0.03, 0.03, 0.015)  # shoulder widths
 ROOT_SHARES = (0.0, 0.4, 1.0)  # of the tip's move: a wave, a swing, and a step of the whole body
-MOMENTUM = 0.5  # of the last move that is expected again; a wave reverses too often for more
 WORST_MATCH = 120.0  # colour levels: a place that is hidden costs no more than this
 HUE_WEIGHT = 1.5  # against brightness, which changes as a limb turns to the light
+ASIDE = 0.3  # shoulder widths: moved this far, the strip is off the limb, which shows its contrast
+LEAST_CONTRAST = 5.0  # colour levels: the noise between two frames
 MOVE_COST = 8.0  # colour levels per shoulder width: of equal matches, the nearest wins
 
 
@@ -33,45 +34,43 @@ def strip(*, half_width: float, behind: float, beyond: float) -> np.ndarray:
 
 
 class Limb:
-    """The look of one limb, and its last move."""
+    """The look of one limb."""
 
     def __init__(self, places: np.ndarray) -> None:
         self._strip = places
         self._places = places[:0]
         self._colours = np.zeros((0, 3))
+        self._contrast = LEAST_CONTRAST
 
     def learn(self, image: np.ndarray, ends: np.ndarray, shoulder_width: float) -> None:
         """Take the limb's look from `image`, in which its root and tip are at the (2, 2) `ends`."""
         places = self._strip * (1, shoulder_width, shoulder_width)
         colours, inside = _sample(image, places, ends.ravel())
         self._places, self._colours = places[inside], colours[inside]
+        if inside.any():
+            shifts = ASIDE * shoulder_width * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+            aside = sum(self._mismatch(image, ends + shift) for shift in shifts) / len(shifts)
+            self._contrast = max(aside, LEAST_CONTRAST)
 
     def relight(self, gain: float) -> None:
         self._colours *= gain
 
     def find(
-        self,
-        image: np.ndarray,
-        ends: np.ndarray,
-        *,
-        heading: np.ndarray,
-        shoulder_width: float,
-        seconds: float,
+        self, image: np.ndarray, ends: np.ndarray, *, shoulder_width: float, seconds: float
     ) -> tuple[np.ndarray, float]:
-        """Where the ends have gone in `seconds`, and the mismatch there, from 0 to 1.
-
-        Args:
-            heading: The tip's previous move, in pixels.
-        """
+        """Where the ends have gone in `seconds`, and the mismatch there: 1 is as bad as a miss."""
         if not len(self._places):
             return ends, 0.0
         reach = min(max(FASTEST * seconds, REACH[0]), REACH[1])
         look = self._places, self._colours
-        found = _search(image, *look, ends.ravel(), MOMENTUM * heading, shoulder_width, reach)
-        mismatch = _mismatch(image, *look, *found, math.inf) / WORST_MATCH
+        found = _search(image, *look, ends.ravel(), shoulder_width, reach)
+        mismatch = self._mismatch(image, found) / self._contrast
         # Half new and half old: a turning hand is followed, and one bad match is not believed.
         self._colours += (_sample(image, self._places, found)[0] - self._colours) / 2
         return found.reshape(2, 2), mismatch
+
+    def _mismatch(self, image: np.ndarray, ends: np.ndarray) -> float:
+        return _mismatch(image, self._places, self._colours, *ends.ravel().tolist(), math.inf)
 
 
 @njit(cache=True)
@@ -97,7 +96,6 @@ def _search(
     places: np.ndarray,
     colours: np.ndarray,
     ends: np.ndarray,
-    expected: np.ndarray,
     unit: float,
     reach: float,
 ) -> np.ndarray:
@@ -110,8 +108,7 @@ def _search(
         for row in range(-steps, steps + 1):
             for column in range(-steps, steps + 1):
                 if row * row + column * column <= steps * steps:
-                    dx = expected[0] + column * COARSE_STEP * unit
-                    dy = expected[1] + row * COARSE_STEP * unit
+                    dx, dy = column * COARSE_STEP * unit, row * COARSE_STEP * unit
                     trial[0], trial[1] = ends[0] + share * dx, ends[1] + share * dy
                     trial[2], trial[3] = ends[2] + dx, ends[3] + dy
                     least = _keep_better(image, places, colours, ends, unit, trial, best, least)

@@ -1,6 +1,7 @@
 """Looking for someone to follow, at little cost while the room stays empty."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,6 +18,7 @@ GLANCE_SIZE = 48  # cells a side: a distant person is still a few cells wide
 LEAST_CELLS = 2  # one changed cell is noise
 LOOK_SECONDS = 0.2  # between looks while something moves: less than it takes to raise a hand
 PATROL_SECONDS = 2.0  # between looks while nothing does, in case a still person was missed
+RELIT = 0.4  # log gain: so much more or less light may show someone who was missed
 MOST_CANDIDATES = 3  # bounds the cost of one look at a crowd
 
 
@@ -24,10 +26,10 @@ class Search:
     """Looks everywhere once, and after that at one view at a time, where the picture changes.
 
     Args:
-        near: The pixel at which the followed person was last seen, to prefer them to others.
+        near: Where the followed person was last seen, to prefer them to others.
     """
 
-    def __init__(self, frame: Frame, *, near: tuple[float, float] | None = None) -> None:
+    def __init__(self, frame: Frame, *, near: Region | None = None) -> None:
         self._near = near
         self._views = _views(*frame.image.shape[:2])
         self._looked = np.full(len(self._views), -math.inf)
@@ -38,10 +40,8 @@ class Search:
         """Someone's pose, if anyone is found in this frame."""
         for index in self._due(frame):
             self._looked[index], self._changed[index] = frame.time, False
-            people = sorted(detect_people(frame.image, self._views[index]), key=self._rank)
-            for region in people[:MOST_CANDIDATES]:
-                if pose := _confirm(frame.image, region):
-                    return pose
+            for pose in poses_in(frame.image, self._views[index], near=self._near):
+                return pose
         return None
 
     def _due(self, frame: Frame) -> list[int]:
@@ -59,18 +59,26 @@ class Search:
         for index, view in enumerate(self._views):
             inside = np.abs(places - (view.x, view.y)).max(axis=1) < view.side / 2
             self._changed[index] |= inside.sum() >= LEAST_CELLS
-        self._changed |= abs(math.log(change.gain)) > math.log(1.5)  # the light came on
+        self._changed |= abs(math.log(change.gain)) > RELIT
         if self._changed[0] and self._looked[0] < self._looked.max():
             return [0]  # most people are found in the whole view, so it has every other turn
         if self._changed.any():
             return [int(np.where(self._changed, self._looked, math.inf).argmin())]
         return [int(self._looked.argmin())] if waited >= PATROL_SECONDS else []
 
-    def _rank(self, person: Region) -> float:
-        """Lowest for the one followed before, or else for the one nearest to the camera."""
-        if self._near is None:
-            return -person.side
-        return math.dist(self._near, (person.x, person.y))
+
+def poses_in(image: np.ndarray, view: Region, *, near: Region | None) -> Iterator[Pose]:
+    """The people in `view`: first the one closest to `near`, or without it to the camera."""
+
+    def rank(person: Region) -> float:
+        return math.dist((near.x, near.y), (person.x, person.y)) if near else -person.side
+
+    for region in sorted(detect_people(image, view), key=rank)[:MOST_CANDIDATES]:
+        # The detector's region is rough: a second run, on the first one's region, is the true one.
+        rough = find_pose(image, region)
+        pose = rough and find_pose(image, rough.region)
+        if pose and pose.confidence[[Joint.HEAD, NECK]].min() >= SEEN:
+            yield pose
 
 
 def _views(height: int, width: int) -> list[Region]:
@@ -86,10 +94,3 @@ def _views(height: int, width: int) -> list[Region]:
     close_ups = [Region(x, y, side) for y in centres(height) for x in centres(width)]
     close_ups.sort(key=lambda view: round(abs(view.x - width / 2)))
     return [Region(width / 2, height / 2, longer), *close_ups]
-
-
-def _confirm(image: np.ndarray, region: Region) -> Pose | None:
-    """The detector's region is rough: a second run, on the first one's region, is the true one."""
-    rough = find_pose(image, region)
-    pose = rough and find_pose(image, rough.region)
-    return pose if pose and pose.confidence[[Joint.HEAD, NECK]].min() >= SEEN else None

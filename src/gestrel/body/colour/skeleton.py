@@ -25,7 +25,7 @@ ARM_REACH = 2.7  # shoulder widths from the neck: a change further off cannot be
 LEAST_CELLS = 2  # changed cells near a limb for it to count as moving
 CARRIED_FROM = 0.3  # confidence: a limb that the network half sees is still worth following
 AGREEMENT = (0.15, 0.3)  # shoulder widths: the network agrees with a limb, and overrules it
-CARRIED_WEIGHT = 0.4  # against the network's, where they agree: the two err about equally
+CARRIED_WEIGHT = 0.3  # against the network's, where they agree: enough to soften the step
 GUESSED = 0.5 * SEEN  # the most confidence for a joint outside the picture
 
 
@@ -35,7 +35,6 @@ class Skeleton:
     def __init__(self, image: np.ndarray, pose: Pose) -> None:
         self.points = pose.points.copy()
         self._limbs = [Limb(FACE), Limb(FOREARM), Limb(FOREARM)]
-        self._moves = np.zeros_like(self.points)
         self._confidence = pose.confidence
         self._moved = [False] * len(PARTS)
         self.correct(image, pose)
@@ -61,13 +60,7 @@ class Skeleton:
             own = _within(changed, ends[0], ends[1], near)
             if np.count_nonzero(own) < LEAST_CELLS:
                 continue
-            found, misfit = limb.find(
-                image,
-                ends,
-                heading=self._moves[rows[-1]],
-                shoulder_width=self._unit,
-                seconds=seconds,
-            )
+            found, misfit = limb.find(image, ends, shoulder_width=self._unit, seconds=seconds)
             root_move, tip_move = found - ends
             moves[rows] = root_move + TIP_SHARE[rows] * (tip_move - root_move)
             if moves[rows].any():
@@ -76,7 +69,6 @@ class Skeleton:
             stray &= ~(own | _within(changed, found[0], found[1], near))
             stray &= ~_within(changed, neck, found[0], near)  # the upper arm
         self.points += moves
-        self._moves = moves
         travel = math.sqrt((moves**2).sum(axis=1).max()) / self._unit
         return Evidence(travel, mismatch, np.count_nonzero(stray))
 

@@ -25,8 +25,7 @@ class ColourTracker:
         if last and (frame.time < last.time or frame.image.shape != last.image.shape):
             self._search = self._follower = None
         if self._follower and not self._follower.follow(frame):
-            region = self._follower.region
-            self._search, self._follower = Search(frame, near=(region.x, region.y)), None
+            self._search, self._follower = Search(frame, near=self._follower.region), None
         if self._follower is None:
             self._search = self._search or Search(frame)
             pose = self._search.look(frame)
