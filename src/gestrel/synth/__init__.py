@@ -4,7 +4,8 @@
     for frame in render(performance, Scene.random(7), kind="depth"):
         ...
 
-`performance.spans` and `true_bodies` give the truth about the frames.
+`seed` varies the take and `style` the person. `performance.spans` and `true_bodies` give the truth
+about the frames.
 """
 
 from gestrel.synth.everyday import EVERYDAY

@@ -46,7 +46,7 @@ class Actor:
         self._style, self._repeats = style, repeats
         self.time, self.speed = 0.0, 1.0
         self.way_down: Arm | None = None
-        self._take_up("rest")
+        self._habits = self._habits_in("rest")
         self.side = LEFT_ARM if self.chance(LEFT_HANDED) else RIGHT_ARM
         self.rest = Arm.aimed(self.some(35, 75), self.some(-84, -76), self.some(0.975, 0.997))
         if self.chance(0.15):
@@ -57,10 +57,7 @@ class Actor:
     def begin(self, label: str, *, habitual: bool, side: int, speed: float) -> None:
         """Start a movement, either in this person's usual way or in any way at all."""
         self.side, self.speed, self.way_down = side, speed, None
-        if habitual:
-            self._take_up(label)
-        else:
-            self._habits = self.rng
+        self._habits = self._habits_in(label) if habitual else self.rng
 
     def some(self, least: float, most: float) -> float:
         usual = self._habits.random() if self._habits else 0.5
@@ -116,7 +113,7 @@ class Actor:
 
     def settle(self) -> None:
         """Let the steps under way run out."""
-        self.time = max(self.time, *(steps[-1].end for steps in (*self._arms, self._trunk)))
+        self.time = max(self.time, self._trunk[-1].end, *(steps[-1].end for steps in self._arms))
 
     def relax(self) -> None:
         """Let both arms down and straighten up."""
@@ -136,10 +133,11 @@ class Actor:
     def puppet(self) -> Puppet:
         return Puppet(self._arms, self._trunk, self.rng)
 
-    def _take_up(self, habit: str) -> None:
-        self._habits: np.random.Generator | None = None
-        if self._style != TEXTBOOK:
-            self._habits = np.random.default_rng([self._style, zlib.crc32(habit.encode())])
+    def _habits_in(self, activity: str) -> np.random.Generator | None:
+        """The same draws every time that this person does this. The textbook needs none."""
+        if self._style == TEXTBOOK:
+            return None
+        return np.random.default_rng([self._style, zlib.crc32(activity.encode())])
 
     def _lower(self, side: int, start: float, seconds: float, through: Arm | None) -> None:
         steps = self._arms[side]

@@ -32,16 +32,19 @@ def point(actor: Actor, *, toward: int) -> None:
         actor.via(0.5 * seconds, bent)
         actor.way_down, seconds = actor.pick(None, bent.by(out=0.2, up=-0.2)), 0.7 * seconds
     actor.move(seconds, aim, look=glance * actor.leftward)
+    if actor.chance(0.15):  # a second jab, for emphasis
+        actor.move(0.3, aim.by(out=-0.25 * aim.out, up=0.04))
+        actor.move(0.25, aim)
 
 
 def swipe(actor: Actor, *, toward: int) -> None:
     """A hand comes up in front and brushes quickly to one side, forehand or backhand."""
     backhand = actor.side == toward
-    up, forward = actor.some(-0.42, 0.1), actor.some(0.5, 0.72)
+    up, forward = actor.some(-0.42, 0.1), actor.some(0.45, 0.65)
     slope = actor.some(-0.08, 0.08)
-    hand = {"palm": actor.pick(PALM_IN, PALM_FORWARD, PALM_OUT if backhand else PALM_IN)}
-    outer = Arm(actor.some(0.25, 0.62), up + slope, 0.9 * forward, grip=OPEN, **hand)
-    inner = Arm(actor.some(-0.68, -0.35), up - slope, 0.9 * forward, grip=OPEN, elbow=40, **hand)
+    palm = actor.pick(PALM_IN, PALM_FORWARD, PALM_OUT if backhand else PALM_IN)
+    outer = Arm(actor.some(0.25, 0.62), up + slope, forward, palm, OPEN)
+    inner = Arm(actor.some(-0.68, -0.35), up - slope, forward, palm, OPEN, elbow=40)
     first, second = (inner, outer) if backhand else (outer, inner)
     actor.move(actor.some(0.45, 0.7), first)
     actor.wait(actor.some(0, 0.15))

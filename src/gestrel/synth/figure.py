@@ -1,6 +1,7 @@
 """Puts flesh, clothes and a face on a skeleton. Lengths are metres at the average height."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from gestrel.synth.raycast import FACE_EXTENT
 from gestrel.synth.scene import Build, Look
 from gestrel.synth.skeleton import AVERAGE_HEIGHT, Joints, Posture, place_joints
 from gestrel.synth.solids import COLUMNS, LENGTH, Finish, ellipsoid, limb
-from gestrel.synth.vectors import SIDES, turned
+from gestrel.synth.vectors import FORWARD, LEFT, SIDES, turned
 
 SKULL_RADIUS = 0.076
 _SKULL_ABOVE_CENTRE = 0.022
@@ -24,7 +25,8 @@ _FINGERS = np.array([0.078, 0.086, 0.08, 0.064])[:, None]
 def figure_solids(posture: Posture, build: Build, look: Look) -> np.ndarray:
     """The whole figure at each instant, as (T, solids, COLUMNS)."""
     size = build.height / AVERAGE_HEIGHT
-    joints = place_joints(posture, Build(AVERAGE_HEIGHT, *_proportions(build)))
+    # The figure is made at the average height and then scaled about the floor under its pelvis.
+    joints = place_joints(posture, replace(build, height=AVERAGE_HEIGHT))
     parts = [
         *_hands(posture, joints, look),
         *_arms(joints, build, look),
@@ -36,10 +38,6 @@ def figure_solids(posture: Posture, build: Build, look: Look) -> np.ndarray:
     solids[..., :LENGTH] *= size
     solids[..., [0, 2]] += (1 - size) * posture.place[:, None, [0, 2]]
     return solids
-
-
-def _proportions(build: Build) -> tuple[float, ...]:
-    return build.shoulders, build.arms, build.girth, build.hips
 
 
 def paint_face(look: Look, *, metres_per_pixel: float) -> np.ndarray:
@@ -60,7 +58,8 @@ def paint_face(look: Look, *, metres_per_pixel: float) -> np.ndarray:
     oval(0.032, 0.018, 0.014, 0.014, np.array([0.1, 0.07, 0.05]))
     oval(0.009, 0.06, 0.018, 0.009, 0.5 * skin)  # nostrils
     oval(0, 0.084, 0.05, 0.018, skin * (0.85, 0.55, 0.58))  # lips
-    oval(0, 0.083, 0.05, 0.004, 0.3 * skin)
+    oval(0, 0.083, 0.044, 0.004, 0.3 * skin)
+    oval(0.023, 0.079, 0.012, 0.005, 0.5 * skin)  # corners of the mouth
     return cv2.GaussianBlur(face, (0, 0), 0.3 * metres_per_pixel * scale)
 
 
@@ -148,5 +147,5 @@ def _legs(posture: Posture, joints: Joints, build: Build, look: Look) -> Iterato
     yield limb(joints.hips, joints.knees, (thigh, knee), look.trousers, Finish.CLOTH)
     yield limb(joints.knees, joints.ankles, (knee, 0.044), look.trousers, Finish.CLOTH)
     heels = joints.ankles - (0, 0.028, 0)
-    toes = heels + turned(posture.pelvis[:, None], np.outer(SIDES, (0.04, 0, 0)) + (0, 0, 0.15))
+    toes = heels + turned(posture.pelvis[:, None], 0.04 * SIDES[:, None] * LEFT + 0.15 * FORWARD)
     yield limb(heels, toes, (0.044, 0.038), _SHOES)

@@ -16,9 +16,14 @@ class Keyframes:
 
     def at(self, times: np.ndarray) -> np.ndarray:
         """(T, channels), at a cost that depends only on the steps under way."""
-        first = np.searchsorted(self._all_done, times.min())
-        last = max(first, np.searchsorted(self._none_begun, times.max()))
-        starts, ends = self._starts[first:last], self._ends[first:last]
-        done = np.clip((times[:, None] - starts) / (ends - starts), 0, 1)
-        eased = done**3 * (10 - 15 * done + 6 * done**2)
-        return self._values[first] + eased @ np.diff(self._values[first : last + 1], axis=0)
+        first = np.searchsorted(self._all_done, times)
+        last = np.searchsorted(self._none_begun, times)
+        values = self._values[first]
+        for ahead in range((last - first).max(initial=0)):
+            moving = first + ahead < last
+            step = first[moving] + ahead
+            start, end = self._starts[step], self._ends[step]
+            done = np.clip((times[moving] - start) / (end - start), 0, 1)[:, None]
+            eased = done**3 * (10 - 15 * done + 6 * done**2)
+            values[moving] += eased * (self._values[step + 1] - self._values[step])
+        return values

@@ -81,19 +81,21 @@ def throw(actor: Actor) -> None:
     if vigour < 0.5 and actor.chance(0.4):
         actor.move(0.35, ready)
         actor.wait(actor.some(0.05, 0.45))
-    actor.move(actor.some(0.35, 0.6), drawn, twist=14 * vigour * actor.leftward, lean=-3 * vigour)
+    # In a hard throw the free arm swings forward for balance, and back as the other comes through.
+    balance = actor.rest.by(up=0.15 * vigour, forward=actor.some(0, 0.45) * vigour)
+    turn = 14 * vigour * actor.leftward
+    actor.move(actor.some(0.35, 0.6), drawn, balance, twist=turn, lean=-3 * vigour)
 
     aim, seconds = actor.some(-18, 12), actor.some(0.2, 0.34)
     loosed = {"palm": PALM_DOWN, "grip": actor.pick(OPEN, LOOSE), "flex": 20}
     release = Arm.aimed(aim, actor.some(0, 25), actor.some(0.88, 0.99), **loosed)
-    turn, lean = -12 * vigour * actor.leftward, 2 + 8 * vigour
-    actor.move(seconds, release, overlap=0.3 + 0.5 * vigour, twist=turn, lean=lean)
-    actor.move(0.25, Arm.aimed(aim - 22 * vigour, -5 - 45 * vigour, 0.96, **loosed))
+    actor.move(seconds, release, overlap=0.3 + 0.5 * vigour, twist=-turn, lean=2 + 8 * vigour)
+    actor.move(0.25, Arm.aimed(aim - 22 * vigour, -5 - 45 * vigour, 0.96, **loosed), actor.rest)
 
 
 def knock(actor: Actor) -> None:
     """A fist raps a door in front, from the elbow or from the wrist alone."""
-    upper = Arm.aimed(actor.some(-5, 45), actor.some(-60, -5))
+    upper = Arm.aimed(actor.some(-5, 45), actor.some(-68, -8))
     inward, pitch = actor.some(-0.45, 0.05), actor.some(50, 78)
     forearm, wrist = actor.pick((actor.some(10, 20), 14), (actor.some(4, 9), 24), (22, 6))
     palm, beat = actor.pick(PALM_FORWARD, PALM_FORWARD, PALM_IN, PALM_BACK), actor.some(0.11, 0.24)

@@ -1,12 +1,28 @@
 """Everything about a recording except the movement: who, where and through which camera."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from gestrel.core.errors import SettingError
+
 Colour = tuple[float, float, float]
 """Red, green and blue, from 0 to 1."""
+
+LIGHTS = ("steady", "changing", "switched")
+LIMITS = {
+    "seed": (0, math.inf),
+    "brightness": (0, 4),
+    "distance": (0.5, 20),
+    "viewpoint": (-360, 360),
+    "camera_height": (-0.8, 1),
+    "headroom": (-1, 3),
+    "offset": (-1, 1),
+    "noise": (0, 10),
+}
+"""Wide bounds that keep the camera inside the room and outside the performer."""
 
 _PALE_SKIN, _DARK_SKIN = np.array([0.95, 0.77, 0.66]), np.array([0.42, 0.28, 0.2])
 _HAIR = [(0.07, 0.06, 0.06), (0.2, 0.13, 0.08), (0.36, 0.2, 0.1), (0.62, 0.5, 0.28), (0.5,) * 3]
@@ -93,15 +109,23 @@ class Scene:
     offset: float = 0.0
     noise: float = 1.0
 
+    def __post_init__(self) -> None:
+        for name, (least, most) in LIMITS.items():
+            if not least <= (value := getattr(self, name)) <= most:
+                raise SettingError(f"{name}={value}", "is out of range", f"Give {least} to {most}")
+        if self.light not in LIGHTS:
+            raise SettingError(f"light={self.light}", "is unknown", f"Choose {', '.join(LIGHTS)}")
+
     @classmethod
     def random(cls, seed: int, *, desk: bool = False, **fixed: Any) -> Self:
         """Draw every field from the seed, except those given: `Scene.random(3, viewpoint=45)`.
 
         With `desk`, a laptop sees a seated person from above the head to below the chest.
         """
+        scene = cls(seed)
         rng = np.random.default_rng([seed, 1])
-        scene = cls(
-            seed=seed,
+        scene = replace(
+            scene,
             build=Build.random(rng),
             look=Look.random(rng),
             brightness=rng.uniform(0.8, 1.15),

@@ -41,9 +41,8 @@ def clap(actor: Actor) -> None:
 def push(actor: Actor) -> None:
     """Both palms come up to the chest and are pressed forward."""
     out, up = actor.some(-0.1, 0.18), actor.some(-0.3, 0.08)
-    hands = {"palm": PALM_FORWARD, "grip": OPEN, "elbow": actor.some(10, 55)}
-    near = Arm(out + 0.04, up, actor.some(0.28, 0.48), **hands)
-    far = Arm(out + actor.some(-0.1, 0.03), up + actor.some(0, 0.18), actor.some(0.85, 1), **hands)
+    near = Arm(out + 0.04, up, actor.some(0.28, 0.48), PALM_FORWARD, OPEN, actor.some(10, 55))
+    far = near.by(actor.some(-0.14, 0), actor.some(0, 0.18), actor.some(0.85, 1) - near.forward)
     actor.both(actor.some(0.45, 0.75), near, overlap=actor.some(0.15, 0.6))
     actor.wait(actor.some(0, 0.15))
     actor.both(actor.some(0.3, 0.65), far, lean=actor.some(0, 8))

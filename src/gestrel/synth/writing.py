@@ -27,7 +27,7 @@ Progress = Callable[[float], None]
 
 def write_gesture_folder(
     folder: str | os.PathLike[str],
-    labels: Sequence[str] = (*GESTURES, OTHER),
+    labels: str | Sequence[str] = (*GESTURES, OTHER),
     *,
     kind: Kind | str,
     people: int = 5,
@@ -46,21 +46,24 @@ def write_gesture_folder(
     Raises:
         OutputError: One of the clips exists already. Nothing has been written.
     """
+    labels = [labels] if isinstance(labels, str) else labels
     check_labels(labels)
     check_camera(kind, fps, size)
-    if min(people, takes) < 1 or people * takes * len(labels) > MAX_CLIPS:
+    if min(people, takes, len(labels)) < 1 or people * takes * len(labels) > MAX_CLIPS:
         remedy = f"Ask for 1 to {MAX_CLIPS} clips"
-        raise SettingError(f"{people} people with {takes} takes", "is out of range", remedy)
-    scenes = [Scene.random(_derive(seed, person), **scene) for person in range(people)]
+        raise SettingError(
+            f"{len(labels)} labels × {people} people × {takes} takes", "is out of range", remedy
+        )
+    scenes = [Scene.random(_derive(seed, number), **scene) for number in range(people)]
     clips = {
-        Path(folder, f"{label}/synth{seed}-{person + 1}_{take}{SUFFIXES[Kind(kind)]}"): (name, who)
+        Path(folder, label, f"synth{seed}-{number}_{take}{SUFFIXES[Kind(kind)]}"): (name, person)
         for label, take, name in _takes(labels, takes)
-        for person, who in enumerate(scenes)
+        for number, person in enumerate(scenes, start=1)
     }
     _make_room(clips)
-    for count, (path, (name, who)) in enumerate(clips.items(), start=1):
-        performance = perform(name, seed=_derive(who.seed, count), style=who.seed + 1)
-        _save(path, render(performance, who, kind=kind, fps=fps, size=size), lambda time: None)
+    for count, (path, (name, person)) in enumerate(clips.items(), start=1):
+        performance = perform(name, seed=_derive(person.seed, count), style=person.seed + 1)
+        _save(path, render(performance, person, kind=kind, fps=fps, size=size), lambda time: None)
         progress(count / len(clips))
     return list(clips)
 
