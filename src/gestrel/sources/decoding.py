@@ -71,7 +71,8 @@ def decode(
                 reached = max(reached, end * float(packet.time_base))
             if packet.stream_index != track.index or packet.size == 0:
                 continue
-            if packet.is_corrupt:
+            # A transport stream is made to be cut and joined, and flags each such place.
+            if packet.is_corrupt and container.format.name != "mpegts":
                 damaged = True
                 break
             keyed = keyed or packet.is_keyframe
@@ -83,9 +84,7 @@ def decode(
     except av.FFmpegError:
         damaged = True
     with suppress(av.FFmpegError):
-        for picture in track.decode(None):  # those held back for reordering
-            picture.time_base = track.time_base
-            yield picture
+        yield from track.decode(None)  # those held back for reordering
 
     with suppress(OSError):  # the open file was read to its end, even if it has since been moved
         if is_cut_off(path, container.format.name):

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
@@ -131,7 +132,9 @@ def _numbers(value: Any) -> tuple[float, ...]:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if isinstance(value, int):
+        return not isinstance(value, bool) and abs(value) <= sys.maxsize
+    return isinstance(value, Real) and math.isfinite(value)
 
 
 _CHECKS = {

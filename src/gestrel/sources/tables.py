@@ -30,6 +30,7 @@ _HEADING = re.compile(
 _SECONDS = re.compile(r"(\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*(?:s|secs?|seconds?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]?\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([., '])\d{3}(?!\1)[.,]\d+")  # 1,200.5 or 1.200,5
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +153,12 @@ def _is_title(row: _Row) -> bool:
 
 def _is_note(row: _Row, header: _Row | None) -> bool:
     """A comment, or the header again where tables were joined."""
-    repeats_header = header is not None and row.cells == header.cells
-    return repeats_header or (row.cells[0].startswith("#") and not _has_times(row, LABEL_FIRST))
+    if header is not None and row.cells == header.cells:
+        return True
+    # Only these shapes, since a spreadsheet's errors (#N/A) and some labels also start with #.
+    first = row.cells[0]
+    comment = first.split()[:1] == ["#"] or (first.startswith("#") and len(row.cells) == 1)
+    return comment and not _has_times(row, LABEL_FIRST)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[_Row]:
@@ -224,7 +229,10 @@ def _span(place: str, row: dict[str, str]) -> Span:
     label = row["label"]
     if label.startswith("'") and label[1:].startswith(FORMULA_STARTS):
         label = label[1:]
-    return Span(start, end, clean_label(label))
+    label = clean_label(label)
+    if any(unicodedata.category(character) == "Cc" for character in label):
+        raise DataError(place, f"has control characters in the label {label!r}", "Type it again")
+    return Span(start, end, label)
 
 
 def _time(place: str, column: str, text: str) -> float:
@@ -236,7 +244,10 @@ def _time(place: str, column: str, text: str) -> float:
 
 
 def _seconds(text: str) -> float | None:
-    if plain := _SECONDS.fullmatch(text.casefold()):
+    text = unicodedata.normalize("NFKC", text).casefold()
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    if plain := _SECONDS.fullmatch(text):
         return float(plain[1].replace(",", "."))
     if clock := _CLOCK.fullmatch(text):
         hours, minutes, seconds = clock.groups(default="0")

@@ -4,12 +4,14 @@ Each container states the sizes of its parts. Comparing those with the file's si
 counting frames or seconds is misled by edit lists, dropped frames and a longer sound track.
 """
 
+import os
 import struct
 from pathlib import Path
 from typing import BinaryIO
 
 MATROSKA_SEGMENT = 0x18538067
 UNKNOWN_RIFF_SIZE = 0xFFFFFFFF
+TRANSPORT_PACKET_SIZES = (188, 192, 204)
 
 
 def is_cut_off(path: Path, container: str) -> bool:
@@ -63,11 +65,21 @@ def _matroska_size(file: BinaryIO) -> int:
     return position
 
 
+def _transport_stream_size(file: BinaryIO) -> int:
+    size = file.seek(0, os.SEEK_END)
+    return min(size + -size % packet for packet in TRANSPORT_PACKET_SIZES)
+
+
 def _read_at(file: BinaryIO, position: int, count: int) -> bytes:
-    if position >= file.seek(0, 2):
+    if position >= file.seek(0, os.SEEK_END):
         return b""
     file.seek(position)
     return file.read(count)
 
 
-_STATED_SIZE = {"mov": _mp4_size, "avi": _avi_size, "matroska": _matroska_size}
+_STATED_SIZE = {
+    "mov": _mp4_size,
+    "avi": _avi_size,
+    "matroska": _matroska_size,
+    "mpegts": _transport_stream_size,
+}

@@ -31,7 +31,10 @@ class VideoFile(Source):
         self.name, self._settings = name, settings
         self._container, self._track = open_video(name)
         self._pictures = decode(Path(name), self._container, self._track)
-        self._rate = float(self._track.average_rate or self._track.guessed_rate or USUAL_RATE)
+        self._rate = float(self._track.guessed_rate or self._track.average_rate or USUAL_RATE)
+        self._tick = float(self._track.time_base or 0)
+        # AVI keeps only the order of decoding; the other timestamp is FFmpeg's guess.
+        self._stamp = "dts" if self._container.format.name == "avi" else "pts"
         self.duration = self._duration()
         try:
             first = self._first_picture()
@@ -45,14 +48,12 @@ class VideoFile(Source):
     def __iter__(self) -> Iterator[Frame]:
         clock, time = Clock(1 / self._rate), 0.0
         fps = self._settings.fps
-        # AVI keeps only the order of decoding; the other timestamp is FFmpeg's guess.
-        stamp = "dts" if self._container.format.name == "avi" else "pts"
-        tick = float(self._track.time_base or 0)
         first, self._unread = self._unread, []
         try:
             for index, picture in enumerate(chain(first, self._pictures)):
-                ticks = getattr(picture, stamp)
-                time = index / fps if fps else clock.tick(None if ticks is None else ticks * tick)
+                ticks = getattr(picture, self._stamp)
+                stamp = None if ticks is None else ticks * self._tick
+                time = index / fps if fps else clock.tick(stamp)
                 image = self._converter.convert(picture)
                 yield make_frame(image, time, self._settings, channel_order="rgb")
         except Broken as error:
@@ -74,12 +75,10 @@ class VideoFile(Source):
         raise SourceError(self.name, cause, "Check that it plays, or copy or record it again")
 
     def _duration(self) -> float | None:
-        if self._track.duration and self._track.time_base:
-            seconds = float(self._track.duration * self._track.time_base)
-        else:
-            seconds = (self._container.duration or 0) / av.time_base
+        stated = (self._track.duration or 0) * self._tick
+        seconds = stated or (self._container.duration or 0) / av.time_base
         if self._settings.fps:
-            seconds *= self._rate / self._settings.fps
+            seconds = (self._track.frames or seconds * self._rate) / self._settings.fps
         return seconds if seconds > 0 else None
 
     def _pixel_aspect(self) -> float:
@@ -108,7 +107,8 @@ class _Converter:
         self._transposed, self._flip = _orientation(first)
 
     def convert(self, picture: av.VideoFrame) -> np.ndarray:
-        image = self._reformatter.reformat(picture, format=self._format, threads=1).to_ndarray()
+        converted = self._reformatter.reformat(picture, format=self._format, threads=1)
+        image: np.ndarray = converted.to_ndarray()
         if image.shape[:2] != (self._height, self._width):
             # Blending depths would invent surfaces between a hand and the wall.
             method = cv2.INTER_NEAREST_EXACT if self.kind is Kind.DEPTH else cv2.INTER_LINEAR

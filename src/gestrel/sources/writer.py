@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
@@ -45,6 +45,7 @@ class VideoWriter:
             raise OutputError(path, "is a folder", "Name a file")
         self._container: OutputContainer | None = None
         self._stream: av.VideoStream | None = None
+        self._waiting: list[av.VideoFrame] = []
         self._shape: tuple[int, ...] = ()
         self._start = 0.0
         self._tick = -1
@@ -68,8 +69,7 @@ class VideoWriter:
         if self._container is None:
             raise OutputError(self.path, "is not open", "Write inside the `with` block")
         self._check(image, time)
-        if self._stream is None:
-            self._stream = self._add_stream(self._container, image)
+        if not self._shape:
             self._shape, self._start = image.shape, time
         tick = max(round((time - self._start) * TICKS_PER_SECOND), self._tick + 1)
         if self._tick >= 0:
@@ -78,7 +78,10 @@ class VideoWriter:
 
         picture = _depth_picture(image) if image.ndim == 2 else _colour_picture(image)
         picture.pts, picture.time_base = tick, Fraction(1, TICKS_PER_SECOND)
-        self._encode(picture)
+        self._waiting.append(picture)
+        if tick > 0:  # the first picture waits for the second, which tells the frame rate
+            self._encode(self._waiting)
+            self._waiting = []
 
     def _check(self, image: np.ndarray, time: float) -> None:
         colour = image.ndim == 3 and image.shape[2] == 3 and image.dtype == np.uint8
@@ -95,28 +98,27 @@ class VideoWriter:
         if not math.isfinite(time):
             raise OutputError(self.path, f"cannot hold the time {time}", "Give seconds")
 
-    def _add_stream(self, container: OutputContainer, image: np.ndarray) -> av.VideoStream:
-        height, width = image.shape[:2]
-        if image.ndim == 2:
-            stream = container.add_stream("ffv1")
-            stream.pix_fmt = "gray16le"
+    def _add_stream(self, container: OutputContainer, first: av.VideoFrame) -> av.VideoStream:
+        rate = Fraction(TICKS_PER_SECOND, self._interval)
+        if first.format.name == "gray16le":
+            stream = container.add_stream("ffv1", rate)
         else:
-            stream = container.add_stream("libx264", options=H264_OPTIONS)
-            stream.pix_fmt = "yuv420p"
-            height, width = height + height % 2, width + width % 2
+            stream = container.add_stream("libx264", rate, options=H264_OPTIONS)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = width, height
+        stream.width, stream.height, stream.pix_fmt = first.width, first.height, first.format.name
         stream.time_base = stream.codec_context.time_base = Fraction(1, TICKS_PER_SECOND)
         stream.codec_context.thread_count = 1
         return stream
 
-    def _encode(self, picture: av.VideoFrame | None) -> None:
-        """Encode a picture, or with None whatever the encoder still holds."""
-        assert self._container is not None and self._stream is not None
+    def _encode(self, pictures: Sequence[av.VideoFrame | None]) -> None:
+        """Encode pictures. None stands for whatever the encoder still holds."""
+        assert self._container is not None
         with self._reporting():
-            for packet in self._stream.encode(picture):
-                packet.duration = self._interval  # matters for the last frame alone
-                self._container.mux(packet)
+            self._stream = self._stream or self._add_stream(self._container, self._waiting[0])
+            for picture in pictures:
+                for packet in self._stream.encode(picture):
+                    packet.duration = self._interval  # matters for the last frame alone
+                    self._container.mux(packet)
 
     @contextmanager
     def _finishing(self, draft: Path) -> Iterator[None]:
@@ -124,9 +126,9 @@ class VideoWriter:
         container = self._container = av.open(f"file:{draft.absolute()}", "w", format=form)
         try:
             yield
-            if self._stream is None:
+            if not self._shape:
                 raise OutputError(self.path, "would have no frames", "Write at least one")
-            self._encode(None)
+            self._encode([*self._waiting, None])
             with self._reporting():
                 container.close()
         finally:
@@ -153,4 +155,5 @@ def _colour_picture(rgb: np.ndarray) -> av.VideoFrame:
     # Players need 4:2:0, which needs even sides, so an odd last row or column is repeated.
     height, width = rgb.shape[:2]
     even = cv2.copyMakeBorder(rgb, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-    return av.VideoFrame.from_ndarray(cv2.cvtColor(even, cv2.COLOR_RGB2YUV_I420), format="yuv420p")
+    planes: np.ndarray = cv2.cvtColor(even, cv2.COLOR_RGB2YUV_I420)
+    return av.VideoFrame.from_ndarray(planes, format="yuv420p")
