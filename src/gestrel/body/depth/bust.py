@@ -122,6 +122,11 @@ class Fit:
         return bool(head > 0.75 and beside_head > 0.4 and clear > 2.05)
 
     @property
+    def head_confidence(self) -> float:
+        """Under a half when most of the head is out of the picture."""
+        return float(min(0.9 * self.in_view[HEAD], 0.5 + self.agreement[HEAD] / 2))
+
+    @property
     def quality(self) -> float:
         """The share of all probes in view that agree, from 0 to 1."""
         counts = self.in_view * _GROUP_SIZES

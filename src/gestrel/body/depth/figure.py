@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from gestrel.body.depth.bust import Bust
-from gestrel.body.depth.grid import Grid
+from gestrel.body.depth.grid import Grid, Lens
 from gestrel.body.depth.room import is_on_plane, noise
 
 REACH = 1.05
@@ -35,7 +35,7 @@ def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
 @njit(cache=True)
 def _classify(
     depth: np.ndarray,
-    lens: tuple[float, float, float, float],
+    lens: Lens,
     planes: np.ndarray,
     neck_x: float,
     neck_y: float,
@@ -65,7 +65,7 @@ def _classify(
 def _grow(
     depth: np.ndarray,
     state: np.ndarray,
-    lens: tuple[float, float, float, float],
+    lens: Lens,
     neck_x: float,
     neck_y: float,
     neck_z: float,

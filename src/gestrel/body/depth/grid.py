@@ -10,6 +10,9 @@ from gestrel.core.frame import Frame, Intrinsics
 SAME_SURFACE = 0.03
 """Share of their distance by which readings in one cell may differ and still be averaged."""
 
+Lens = tuple[float, float, float, float]
+"""Intrinsics in the form that compiled kernels take: fx, fy, cx, cy."""
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
@@ -59,9 +62,14 @@ class Grid:
         return cls(frame.image[first::step, first::step].copy(), step, (first, first), camera)
 
     @property
-    def lens(self) -> tuple[float, float, float, float]:
-        """`camera` in the form that compiled kernels take."""
+    def lens(self) -> Lens:
         return self.camera.fx, self.camera.fy, self.camera.cx, self.camera.cy
+
+    def moved(self, depth: np.ndarray, column: int, row: int) -> "Grid":
+        """A grid of other depths, whose first cell is this grid's cell at `column` and `row`."""
+        fx, fy, cx, cy = self.lens
+        corner = self.corner[0] + column * self.step, self.corner[1] + row * self.step
+        return Grid(depth, self.step, corner, Intrinsics(fx, fy, cx - column, cy - row))
 
     def cut_out(self, image: np.ndarray, figure: np.ndarray) -> np.ndarray:
         """`image` with 0 wherever it does not continue a non-zero cell of `figure`."""

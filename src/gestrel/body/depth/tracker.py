@@ -2,13 +2,17 @@
 
 import numpy as np
 
-from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH, Fit
+from gestrel.body.depth.anatomy import Anatomy, dissect
+from gestrel.body.depth.bust import SHOULDER_WIDTH, Fit
 from gestrel.body.depth.figure import figure
 from gestrel.body.depth.follow import Follower
 from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.hands import Hands
+from gestrel.body.depth.parts import Parts
 from gestrel.body.depth.room import flat_surfaces, is_cut
 from gestrel.body.depth.search import people
-from gestrel.core.body import Body, Joint
+from gestrel.body.depth.view import View
+from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.frame import Frame
 
 OVERVIEW_COLUMNS = 48
@@ -18,6 +22,8 @@ SURVEY_INTERVAL = 1.0
 PATIENCE = 0.5
 """Seconds for which a person may go unseen and still be the same person afterwards."""
 
+_HANDS = slice(Joint.LEFT_HAND, Joint.RIGHT_HAND + 1)
+
 
 class DepthTracker:
     """Finds a person in depth video and stays with them. Use one for each stream."""
@@ -25,12 +31,23 @@ class DepthTracker:
     def __init__(self) -> None:
         self._person = 0
         self._follower: Follower | None = None
+        self._hands = Hands()
         self._overview: Grid | None = None
         self._planes = np.empty((0, 9))
         self._seen = self._surveyed = -np.inf
+        self._last: tuple[View, Anatomy] | None = None
+
+    @property
+    def parts(self) -> Parts | None:
+        """The last frame's outline, part by part; None if it had no body. Built on each access."""
+        if self._last is None:
+            return None
+        seen = self._hands.confidence[:, None] >= SEEN
+        return Parts.of(*self._last, np.where(seen, self._hands.places, np.nan))
 
     def update(self, frame: Frame) -> Body | None:
         """The body in the stream's next frame, or None if nobody is there."""
+        self._last = None
         overview = Grid.thinned(frame, OVERVIEW_COLUMNS)
         follower = self._follow(frame, overview)
         if follower is None:
@@ -38,14 +55,22 @@ class DepthTracker:
         bust, grid = follower.bust, follower.grid
         if frame.time >= self._surveyed + SURVEY_INTERVAL:
             self._planes, self._surveyed = flat_surfaces(overview, bust), frame.time
-        person = figure(grid, bust, self._planes)
+        person = figure(grid, follower.fit.bust, self._planes)
+        view = View.of(grid, person, bust, frame.image.shape)
+        if view is None:
+            return None
+        anatomy = dissect(view)
+        self._hands.update(frame.time, view, anatomy)
+        self._last = view, anatomy
+
         joints, confidence = np.full((len(Joint), 3), np.nan), np.zeros(len(Joint))
-        joints[Joint.HEAD], confidence[Joint.HEAD] = bust.at(0.0, -HEAD_RISE), 1.0
+        joints[Joint.HEAD], confidence[Joint.HEAD] = anatomy.head, follower.fit.head_confidence
+        joints[_HANDS], confidence[_HANDS] = self._hands.places, self._hands.confidence
         return Body(
             person=self._person,
             neck=project(frame.intrinsics, bust.neck),
             shoulder_width=float(SHOULDER_WIDTH * bust.size * frame.intrinsics.fx / bust.neck[2]),
-            joints=project(frame.intrinsics, joints),
+            joints=project(frame.intrinsics, joints * bust.size),
             confidence=confidence,
             silhouette=grid.cut_out(frame.image, person),
         )
@@ -65,6 +90,7 @@ class DepthTracker:
                 return None
             self._follower = Follower(frame, found)
             self._person += 1
+            self._hands = Hands()
             self._surveyed = -np.inf
         self._seen = frame.time
         return self._follower

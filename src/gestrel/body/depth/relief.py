@@ -1,0 +1,147 @@
+"""Which cells of a figure are arms: those beside the trunk, and those that stand out before it."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numba import njit
+
+from gestrel.body.depth.grid import Lens
+from gestrel.body.depth.view import View
+
+WIDEST_LIMB = 15
+"""Cells, about 22 cm: two forearms side by side are narrower, and a chest is wider."""
+TRUNK_HALF_WIDTH = 0.17
+"""Metres from the spine at which a cell begins to count as an arm."""
+FLANK = 0.08
+"""Metres further out at which it counts in full. Hips and clothes vary by this much."""
+BULGE = 0.045
+"""Metres by which a chest or a belly may stand out from what surrounds it."""
+FORWARD = 0.16
+"""Metres before the chest from which anything above the waist is an arm."""
+FACE = 0.07
+"""Metres before the middle of the face from which something is a hand."""
+FARTHEST = 0.95
+"""Metres from the neck beyond which nothing is an arm."""
+MOST_PATCHES = 48
+"""Enough patches to cover two arms."""
+PATCH = 0.055
+"""Metres between patches: half a hand."""
+
+
+class Relief(NamedTuple):
+    """The evidence for arms.
+
+    Attributes:
+        front: The figure's depth, with each cell taking its nearest neighbour's; inf off the figure.
+        armness: For each cell, from 0 for the trunk to 1 for a certain arm.
+        patches: (n, 4) x, y, z and square decimetres of arm.
+        hips: The x of the trunk's axis at the hips.
+    """
+
+    front: np.ndarray
+    armness: np.ndarray
+    patches: np.ndarray
+    hips: float
+
+
+def relief_of(view: View, head: np.ndarray) -> Relief:
+    """Find the arm-like cells of a view, and gather them into patches."""
+    depth, lens = view.grid.depth, view.grid.lens
+    # Closing fills in the trunk behind anything narrow that lies before it.
+    trunk = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((WIDEST_LIMB,) * 2, np.uint8))
+    hips = _hips(depth, lens, view.bust.neck)
+    armness, cells = _armness(depth, trunk, lens, view.bust.neck, head, hips)
+    square = np.ones((3, 3), np.uint8)
+    front = cv2.erode(np.where(depth > 0, depth, np.float32(np.inf)), square)
+    return Relief(front, cv2.dilate(armness, square), _patches(cells), hips)
+
+
+@njit(cache=True)
+def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
+    """The mean x of the figure at the height of the hips, leaving out what lies far to one side."""
+    fx, fy, cx, cy = lens
+    scale, centre = fx / neck[2], neck[0]
+    top = max(round(cy + fy * (neck[1] + 0.45) / neck[2]), 0)
+    for _ in range(3):
+        total, count = centre, 1
+        for i in range(top, min(top + round(0.35 * scale), depth.shape[0]), 2):
+            for j in range(depth.shape[1]):
+                x = (j - cx) * depth[i, j] / fx
+                if depth[i, j] > 0 and abs(x - centre) < 0.24:
+                    total, count = total + x, count + 1
+        centre = total / count
+    return centre
+
+
+@njit(cache=True, inline="always")
+def ramp(value: float, start: float, length: float) -> float:
+    """0 up to `start`, rising evenly to 1 over `length`."""
+    return min(max((value - start) / length, 0.0), 1.0)
+
+
+@njit(cache=True)
+def _armness(
+    depth: np.ndarray,
+    trunk: np.ndarray,
+    lens: Lens,
+    neck: np.ndarray,
+    head: np.ndarray,
+    hips: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's armness, and rows of x, y, z and area for the cells that have some."""
+    fx, fy, cx, cy = lens
+    armness, cells, count = np.zeros(depth.shape, np.float32), np.empty((depth.size, 4)), 0
+    for i in range(depth.shape[0]):
+        for j in range(depth.shape[1]):
+            z = depth[i, j]
+            if z == 0:
+                continue
+            x, y = (j - cx) * z / fx, (i - cy) * z / fy
+            down, before = y - neck[1], neck[2] - z
+            if (x - neck[0]) ** 2 + down**2 + before**2 > FARTHEST**2:
+                continue
+            # The head is compared along the line of sight, which is how a hand hides it.
+            across, up = x * head[2] / z - head[0], head[1] - y * head[2] / z
+            from_head = np.sqrt(across**2 + (0.7 * max(up, 0.0)) ** 2)
+            if down < -0.09 or (from_head < 0.1 and up > -0.16):
+                beside = ramp(from_head, 0.11, 0.03)
+                value = max(beside, ramp(min(head[2], neck[2] + 0.03) - z, FACE, 0.06))
+            else:
+                axis = neck[0] + (hips - neck[0]) * ramp(down, 0.0, 0.6)
+                beside = ramp(abs(x - axis), TRUNK_HALF_WIDTH, FLANK)
+                proud = ramp(trunk[i, j] - z, BULGE, 0.07)
+                forward = ramp(before, FORWARD, 0.1) * (1 - ramp(down, 0.2, 0.15))
+                value = max(beside, proud, forward) * (1 - ramp(down, 0.6, 0.2))
+            if value > 0.1:
+                armness[i, j] = value
+                cells[count, 0], cells[count, 1], cells[count, 2] = x, y, z
+                cells[count, 3] = value * 100 * z * z / (fx * fy)
+                count += 1
+    return armness, cells[:count]
+
+
+@njit(cache=True)
+def _patches(cells: np.ndarray) -> np.ndarray:
+    """Cover the cells with seeds, each as far as can be from the others, so that tips get one."""
+    patches, count = np.zeros((MOST_PATCHES, 4)), 0
+    gaps, owners = np.full(len(cells), np.inf), np.zeros(len(cells), np.int64)
+    seed = 0
+    while len(cells) and count < MOST_PATCHES and gaps[seed] > PATCH**2:
+        x, y, z = cells[seed, 0], cells[seed, 1], cells[seed, 2]
+        widest = 0.0
+        for c in range(len(cells)):
+            gap = (cells[c, 0] - x) ** 2 + (cells[c, 1] - y) ** 2 + (cells[c, 2] - z) ** 2
+            if gap < gaps[c]:
+                gaps[c], owners[c] = gap, count
+            if gaps[c] > widest:
+                widest, seed = gaps[c], c
+        count += 1
+    for c in range(len(cells)):
+        patches[owners[c], 3] += cells[c, 3]
+        for axis in range(3):
+            patches[owners[c], axis] += cells[c, 3] * cells[c, axis]
+    for p in range(count):
+        for axis in range(3):
+            patches[p, axis] /= patches[p, 3]
+    return patches[:count]
