@@ -2,6 +2,7 @@
 
 import re
 import wave
+from struct import pack
 
 import av
 import cv2
@@ -91,6 +92,12 @@ def test_frames_past_8k_are_refused(encode):
     assert refusal(path) == "is 8200×16 pixels, past the limit of 8K (8192×4320)"
 
 
+def test_a_size_too_large_to_decode_is_named_from_the_header(encode):
+    path = encode("huge.avi", np.zeros((1, 32, 48, 3), np.uint8), codec="ffv1")
+    path.write_bytes(path.read_bytes().replace(pack("<ii", 48, 32), pack("<ii", 12000, 12000)))
+    assert "12000×12000 pixels, past the limit" in refusal(path)
+
+
 def test_an_mp4_that_lost_its_index_is_refused(encode):
     path = encode("clip.mp4")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
@@ -118,6 +125,21 @@ def test_a_download_that_ends_in_zeros_is_damaged(encode, key):
     path.write_bytes(data[: len(data) * 4 // 10].ljust(len(data), b"\0"))
     frames, cause = read_until_broken(path)
     assert cause == f"is damaged at {frames[-1].time:.2f} s"
+
+
+def test_a_hole_in_the_middle_of_an_mkv_is_not_passed_over(encode):
+    path = encode("clip.mkv", codec="ffv1", pixels="gray16le")
+    data = path.read_bytes()
+    middle = len(data) // 2
+    path.write_bytes(data[:middle] + bytes(20_000) + data[middle + 20_000 :])
+    frames, cause = read_until_broken(path)
+    assert cause == f"is damaged at {frames[-1].time:.2f} s"
+    assert frames[-1].time == pytest.approx(2.5, abs=0.2)
+
+
+def test_a_pause_in_the_recording_is_no_alarm(encode):
+    milliseconds = [*range(0, 2500, 50), *range(9000, 11500, 50)]
+    assert len(read(encode("clip.mkv", milliseconds=milliseconds, sound=1))) == 100
 
 
 @every_form

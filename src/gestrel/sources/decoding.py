@@ -2,7 +2,7 @@
 
 import mimetypes
 import stat
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +29,10 @@ STATE_THEIR_DURATION = ("matroska,webm", "avi", "flv")
 SHORTFALL = 2.0
 """Seconds that every track may end before the stated duration: a last frame can be held."""
 
+MAX_BETWEEN = 1024
+LOST_TIME = 0.1
+"""Bytes and seconds. A gap in both between two Matroska packets is damage that was skipped."""
+
 _NOT_VIDEO = {"image": "a still image", "audio": "a sound file", "text": "a text file"}
 
 
@@ -41,11 +45,7 @@ def open_video(name: str) -> tuple[InputContainer, av.VideoStream]:
     path = Path(name)
     _check_file(name, path)
     try:
-        container = av.open(
-            f"file:{path.absolute()}",
-            options={"format_whitelist": DEMUXERS, **PIXEL_LIMIT},
-            metadata_errors="ignore",
-        )
+        container = _open(path, **PIXEL_LIMIT)
     except av.FFmpegError as error:
         if what := _NOT_VIDEO.get(_media_type(path)):
             raise SourceError(name, f"is {what}, not a video", "Give a video file") from error
@@ -62,26 +62,16 @@ def decode(
     path: Path, container: InputContainer, track: av.VideoStream
 ) -> Generator[av.VideoFrame, None, None]:
     """Yield the track's pictures in order, then raise Broken if some are missing."""
-    keyed, damaged = False, False
-    reached = 0.0
+    keyed = damaged = False
     try:
-        for packet in container.demux():
-            if packet.pts is not None or packet.dts is not None:
-                end = (packet.pts or packet.dts or 0) + (packet.duration or 0)
-                reached = max(reached, end * float(packet.time_base))
-            if packet.stream_index != track.index or packet.size == 0:
-                continue
-            # A transport stream is made to be cut and joined, and flags each such place.
-            if packet.is_corrupt and container.format.name != "mpegts":
-                damaged = True
-                break
+        for packet in _sound_packets(container, track):
             keyed = keyed or packet.is_keyframe
             try:
                 yield from track.decode(packet)
             except av.InvalidDataError:
                 if keyed:  # a capture of a running stream may begin between key frames
                     raise
-    except av.FFmpegError:
+    except (av.FFmpegError, Broken):
         damaged = True
     with suppress(av.FFmpegError):
         yield from track.decode(None)  # those held back for reordering
@@ -89,9 +79,42 @@ def decode(
     with suppress(OSError):  # the open file was read to its end, even if it has since been moved
         if is_cut_off(path, container.format.name):
             raise Broken("cut off")
-    stated = (container.duration or 0) / av.time_base
-    if damaged or (container.format.name in STATE_THEIR_DURATION and reached < stated - SHORTFALL):
+    if damaged:
         raise Broken("damaged")
+
+
+def _sound_packets(container: InputContainer, track: av.VideoStream) -> Iterator[av.Packet]:
+    """Yield the track's packets, and raise Broken where FFmpeg would quietly skip or stop."""
+    form = container.format.name
+    # Transparency is stored between the packets.
+    packed = form == "matroska,webm" and "alpha_mode" not in map(str.lower, track.metadata)
+    reached_time, reached_byte = 0.0, 0
+    for packet in container.demux():
+        if packet.size == 0:
+            continue
+        start = (packet.pts or packet.dts or 0) * float(packet.time_base)
+        position = packet.pos or 0
+        if (
+            packed
+            and 0 < reached_byte < position - MAX_BETWEEN
+            and start > reached_time + LOST_TIME
+        ):
+            raise Broken("damaged")
+        reached_time = max(reached_time, start + (packet.duration or 0) * float(packet.time_base))
+        reached_byte = max(reached_byte, position) + packet.size
+        if packet.stream_index == track.index:
+            # A transport stream is made to be cut and joined, and flags each such place.
+            if packet.is_corrupt and form != "mpegts":
+                raise Broken("damaged")
+            yield packet
+    stated = (container.duration or 0) / av.time_base
+    if form in STATE_THEIR_DURATION and reached_time < stated - SHORTFALL:
+        raise Broken("damaged")
+
+
+def _open(path: Path, **options: str) -> InputContainer:
+    options["format_whitelist"] = DEMUXERS
+    return av.open(f"file:{path.absolute()}", options=options, metadata_errors="ignore")
 
 
 def _check_file(name: str, path: Path) -> None:
@@ -122,6 +145,12 @@ def _video_track(name: str, container: InputContainer) -> av.VideoStream:
     if decoder is None:
         raise SourceError(name, "uses a codec that cannot be decoded", "Convert it to H.264")
     check_size(name, decoder.width, decoder.height)
+    if decoder.width == 0:  # FFmpeg forgets a size that it refuses, so ask again with no decoder
+        with (
+            suppress(av.FFmpegError, IndexError),
+            _open(Path(name), codec_whitelist="none") as bare,
+        ):
+            check_size(name, bare.streams.video[0].width, bare.streams.video[0].height)
     decoder.thread_count = 1
     decoder.options = dict(PIXEL_LIMIT)
     return tracks[0]
