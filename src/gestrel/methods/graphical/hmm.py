@@ -1,0 +1,36 @@
+"""One hidden Markov model for each gesture, over its entities in start order (Hu, eq. A.1)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gestrel.methods.graphical import generative
+from gestrel.methods.graphical.descriptors import Arrays, Descriptors
+from gestrel.methods.graphical.forest import CHAIN_LINKS, Forest, chains
+
+STATES = 6  # phases of a gesture: out, stroke and back, each with a start and an end
+
+
+def fit(
+    sequences: Sequence[Descriptors], labels: np.ndarray, *, types: int, zones: int, seed: int = 0
+) -> Arrays:
+    """Fit each class's model by Baum-Welch."""
+    return generative.fit(
+        sequences,
+        labels,
+        _graph,
+        links=CHAIN_LINKS,
+        states=STATES,
+        types=types,
+        zones=zones,
+        seed=seed,
+    )
+
+
+def score(arrays: Arrays, sequences: Sequence[Descriptors]) -> np.ndarray:
+    """Return the (sequences, classes) log likelihood per entity."""
+    return generative.score(arrays, sequences, _graph)
+
+
+def _graph(sequences: Sequence[Descriptors], zones: int) -> Forest:
+    return chains([len(entities) for entities in sequences])
