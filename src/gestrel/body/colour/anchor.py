@@ -46,20 +46,31 @@ class Anchor:
 
         Only the network's latest `pose` can unlock: a hand before the face may drag a carried neck.
         """
-        unit, head = self.shoulder_width, pose.points[Joint.HEAD]
-        neck_move, head_move = math.dist(pose.points[NECK], self.neck), math.dist(head, self._head)
-        # A shrug moves only the neck and a nod only the head. A step or a squat moves both.
-        moved = min(neck_move, head_move) > NECK_SLACK * unit or neck_move > NECK_LIMIT * unit
+        unit = self.shoulder_width
+        moved = self._has_moved(pose)
         self._neck.follow(carried_neck, seconds, release=moved, near=SETTLED * NECK_SLACK * unit)
         if self._neck.free:
-            self._head = head
+            self._head = pose.points[Joint.HEAD]
 
-        growth = abs(math.log(pose.shoulder_width / unit))
+        growth = self._growth(pose)
         self._resized_for = self._resized_for + seconds if growth > SIZE_SLACK else 0.0
         patience = 0.0 if self._neck.free else SIZE_PATIENCE
         resized = self._resized_for > patience or growth > SIZE_LIMIT
         size = np.log([pose.shoulder_width])
         self._size.follow(size, seconds, release=resized, near=SETTLED * SIZE_SLACK)
+
+    def fits(self, pose: Pose) -> bool:
+        """Whether `pose` is within the slack of the neck and the shoulder width."""
+        return not self._has_moved(pose) and self._growth(pose) <= SIZE_SLACK
+
+    def _has_moved(self, pose: Pose) -> bool:
+        """A shrug moves only the neck and a nod only the head. A step or a squat moves both."""
+        neck_move = math.dist(pose.points[NECK], self.neck) / self.shoulder_width
+        head_move = math.dist(pose.points[Joint.HEAD], self._head) / self.shoulder_width
+        return min(neck_move, head_move) > NECK_SLACK or neck_move > NECK_LIMIT
+
+    def _growth(self, pose: Pose) -> float:
+        return abs(math.log(pose.shoulder_width / self.shoulder_width))
 
 
 class _Glide:

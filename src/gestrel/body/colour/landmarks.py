@@ -15,7 +15,10 @@ SIZE = 256  # pixels a side of the network's input
 HEAT_SIZE = 64
 HEAT_REACH = 3  # cells around a landmark in which its heat map may move it, as in MediaPipe
 LEAST_HEAT = 0.5
-LEAST_PRESENCE = 0.5
+
+# The network's own presence score passes lamps and shelves, but its heat maps stay dull on them.
+CLARITY_ROWS = (0, 11, 12)  # nose and shoulders
+LEAST_CLARITY = 0.53  # above what a person leaves behind, below someone with their face covered
 
 # The network's rows: Joint's seven, the shoulders, and the two points that give the next region.
 ROWS = np.array([0, 13, 14, 15, 16, 19, 20, 11, 12, 33, 34])
@@ -33,24 +36,29 @@ class Pose:
 
     Attributes:
         points: (8, 2) pixels: the rows of `Joint`, then `NECK`.
-        confidence: (8,) from 0 to 1.
+        confidence: (7,) from 0 to 1, for the rows of `Joint`.
         shoulder_width: In pixels, as if the person faced the camera.
+        clarity: How plainly a face and shoulders show, from 0 to 1.
+        shirt: (3,) the colour of the chest, by which to know the person again.
         region: Where the next run should look.
     """
 
     points: np.ndarray
     confidence: np.ndarray
     shoulder_width: float
+    clarity: float
+    shirt: np.ndarray
     region: Region
 
 
 def find_pose(image: np.ndarray, region: Region) -> Pose | None:
     """The pose of the person in `region`, or None if nobody is there."""
     picture = region.cut(image, SIZE, border=cv2.BORDER_REPLICATE)
-    landmarks, presence, heat, world = _network().run(picture, black=0, white=1)
+    landmarks, heat, world = _network().run(picture, black=0, white=1)
     landmarks = landmarks.reshape(-1, 5).astype(float)
     scale = _pixels_per_metre(landmarks[SCALE_ROWS, :2], world.reshape(-1, 3)[SCALE_ROWS, :2])
-    if presence[0] < LEAST_PRESENCE or scale <= 0:
+    clarity = float(sigmoid(np.array([heat[..., row].max() for row in CLARITY_ROWS])).mean())
+    if clarity < LEAST_CLARITY or scale <= 0:
         return None
 
     width = SHOULDER_METRES * scale
@@ -59,14 +67,17 @@ def find_pose(image: np.ndarray, region: Region) -> Pose | None:
     # Gestures are made towards the camera, so a back view is the network mistaking the sides.
     if points[RIGHT_SHOULDER, 0] - points[LEFT_SHOULDER, 0] > BACK_TURNED * width:
         points, confidence = points[SIDES_SWAPPED], confidence[SIDES_SWAPPED]
-    points = region.to_image(points - 0.5, SIZE)
     points[NECK] = (points[LEFT_SHOULDER] + points[RIGHT_SHOULDER]) / 2
-    confidence[NECK] = max(confidence[LEFT_SHOULDER], confidence[RIGHT_SHOULDER])
+    x, y = points[NECK]
+    chest = Region(x, y + width / 2, width / 2).cut(picture, 4, border=cv2.BORDER_REPLICATE)
+    points = region.to_image(points - 0.5, SIZE)
     return Pose(
-        points[: NECK + 1],
-        confidence[: NECK + 1],
-        width * region.side / SIZE,
-        Region.around_body(points[HIPS], points[TOP]),
+        points=points[: NECK + 1],
+        confidence=confidence[:NECK],
+        shoulder_width=width * region.side / SIZE,
+        clarity=clarity,
+        shirt=chest.mean(axis=(0, 1)),
+        region=Region.around_body(points[HIPS], points[TOP]),
     )
 
 
@@ -95,5 +106,5 @@ def _refine(point: np.ndarray, logits: np.ndarray) -> np.ndarray:
 
 @cache
 def _network() -> Network:
-    outputs = ("Identity", "Identity_1", "Identity_3", "Identity_4")
+    outputs = ("Identity", "Identity_3", "Identity_4")
     return Network(read_network(LANDMARKS), outputs=outputs)

@@ -1,14 +1,12 @@
 """Looking for someone to follow, at little cost while the room stays empty."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from gestrel.body.colour.detector import detect_people
 from gestrel.body.colour.landmarks import NECK, Pose, find_pose
 from gestrel.body.colour.region import Region
-from gestrel.core.body import SEEN, Joint
 from gestrel.core.frame import Frame
 from gestrel.imaging.change import compare
 
@@ -19,6 +17,11 @@ LEAST_CELLS = 2  # one changed cell is noise
 LOOK_SECONDS = 0.2  # between looks while something moves: less than it takes to raise a hand
 PATROL_SECONDS = 2.0  # between looks while nothing does, in case a still person was missed
 RELIT = 0.4  # log gain: so much more or less light may show someone who was missed
+PLAIN = 0.72  # clarity: furniture stays under 0.65, and a person's first frame is over 0.8
+WAIT_SECONDS = 1.5  # for someone who was hidden, before taking another: a passer-by is quicker
+SAME_PLACE = 0.5  # shoulder widths between necks, for the one found to be the one who was hidden
+SAME_SIZE = 0.2  # and the log ratio of their sizes: whoever passes in front looks larger
+SAME_SHIRT = 40.0  # and the distance between their shirts' colours, in levels
 MOST_CANDIDATES = 3  # bounds the cost of one look at a crowd
 
 
@@ -26,11 +29,12 @@ class Search:
     """Looks everywhere once, and after that at one view at a time, where the picture changes.
 
     Args:
-        near: Where the followed person was last seen, to prefer them to others.
+        hidden: The last pose of someone who has just been lost, and may soon show again.
     """
 
-    def __init__(self, frame: Frame, *, near: Region | None = None) -> None:
-        self._near = near
+    def __init__(self, frame: Frame, *, hidden: Pose | None = None) -> None:
+        self._hidden = hidden
+        self._wait_until = frame.time + WAIT_SECONDS
         self._views = _views(*frame.image.shape[:2])
         self._looked = np.full(len(self._views), -math.inf)
         self._changed = np.zeros(len(self._views), bool)
@@ -38,11 +42,34 @@ class Search:
 
     def look(self, frame: Frame) -> Pose | None:
         """Someone's pose, if anyone is found in this frame."""
+        if self._hidden and frame.time < self._wait_until:
+            return self._look_again(frame, self._hidden)
         for index in self._due(frame):
             self._looked[index], self._changed[index] = frame.time, False
-            for pose in poses_in(frame.image, self._views[index], near=self._near):
-                return pose
+            people = detect_people(frame.image, self._views[index])
+            for region in sorted(people, key=self._rank)[:MOST_CANDIDATES]:
+                if pose := _confirm(frame.image, region):
+                    return pose
         return None
+
+    def _look_again(self, frame: Frame, hidden: Pose) -> Pose | None:
+        """Look only where the hidden person was."""
+        if frame.time - self._looked[0] < LOOK_SECONDS:
+            return None
+        self._looked[0] = frame.time
+        pose = _confirm(frame.image, hidden.region)
+        if pose is None:
+            return None
+        apart = math.dist(pose.points[NECK], hidden.points[NECK]) / hidden.shoulder_width
+        growth = abs(math.log(pose.shoulder_width / hidden.shoulder_width))
+        alike = growth < SAME_SIZE and math.dist(pose.shirt, hidden.shirt) < SAME_SHIRT
+        return pose if apart < SAME_PLACE and alike else None
+
+    def _rank(self, person: Region) -> float:
+        """Lowest for whoever is closest to the hidden person's place, or else to the camera."""
+        if self._hidden is None:
+            return -person.side
+        return math.dist((person.x, person.y), (self._hidden.region.x, self._hidden.region.y))
 
     def _due(self, frame: Frame) -> list[int]:
         """The views to look at now."""
@@ -67,18 +94,11 @@ class Search:
         return [int(self._looked.argmin())] if waited >= PATROL_SECONDS else []
 
 
-def poses_in(image: np.ndarray, view: Region, *, near: Region | None) -> Iterator[Pose]:
-    """The people in `view`: first the one closest to `near`, or without it to the camera."""
-
-    def rank(person: Region) -> float:
-        return math.dist((near.x, near.y), (person.x, person.y)) if near else -person.side
-
-    for region in sorted(detect_people(image, view), key=rank)[:MOST_CANDIDATES]:
-        # The detector's region is rough: a second run, on the first one's region, is the true one.
-        rough = find_pose(image, region)
-        pose = rough and find_pose(image, rough.region)
-        if pose and pose.confidence[[Joint.HEAD, NECK]].min() >= SEEN:
-            yield pose
+def _confirm(image: np.ndarray, region: Region) -> Pose | None:
+    """The region is rough: a second run, on the first one's own region, is the true one."""
+    rough = find_pose(image, region)
+    pose = rough and find_pose(image, rough.region)
+    return pose if pose and pose.clarity >= PLAIN else None
 
 
 def _views(height: int, width: int) -> list[Region]:

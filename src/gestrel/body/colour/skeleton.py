@@ -40,8 +40,10 @@ class Skeleton:
         self.correct(image, pose)
 
     def confidence(self, image: np.ndarray) -> np.ndarray:
+        """For each `Joint`: the network's last word, unless the joint is outside the picture."""
         height, width = image.shape[:2]
-        inside = ((self.points >= 0) & (self.points < (width, height))).all(axis=1)
+        joints = self.points[:NECK]
+        inside = ((joints >= 0) & (joints < (width, height))).all(axis=1)
         return np.where(inside, self._confidence, np.minimum(self._confidence, GUESSED))
 
     def carry(

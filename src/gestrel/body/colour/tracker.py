@@ -1,6 +1,6 @@
 """From colour frames to one person's body: search until someone is found, then follow them."""
 
-from gestrel.body.colour.follower import Follower
+from gestrel.body.colour.follower import Follower, Outcome
 from gestrel.body.colour.search import Search
 from gestrel.core.body import Body
 from gestrel.core.frame import Frame
@@ -24,8 +24,9 @@ class ColourTracker:
         last, self._last = self._last, frame
         if last and (frame.time < last.time or frame.image.shape != last.image.shape):
             self._search = self._follower = None
-        if self._follower and not self._follower.follow(frame):
-            self._search, self._follower = Search(frame, near=self._follower.region), None
+        if self._follower and (outcome := self._follower.follow(frame)) is not Outcome.FOLLOWED:
+            hidden = self._follower.pose if outcome is Outcome.LOST else None
+            self._search, self._follower = Search(frame, hidden=hidden), None
         if self._follower is None:
             self._search = self._search or Search(frame)
             pose = self._search.look(frame)
