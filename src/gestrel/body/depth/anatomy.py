@@ -16,8 +16,10 @@ from gestrel.shape import Shape, depth_shape
 
 LIKELY = 0.3
 """The likelihood below which the backup model stands in for the head or the torso."""
-NOD = 0.16
-"""Metres that a head may lie from where the model has it. A fist farther off is no rival."""
+NOD = 0.18
+"""Metres that a head may lie from where it is expected. A fist farther off is no rival."""
+NOD_KEPT = 0.8
+"""The share of its last offset from the backup model at which the head is expected."""
 SHOULDER_DROP = 0.06
 """Metres from the top of the torso down to the shoulder joints."""
 SKIN = 0.03
@@ -60,6 +62,7 @@ class Anatomy:
     """The parts of a `View`, in its units. Pairs are the performer's left, then right.
 
     Attributes:
+        nod: How far `head` lies from where the backup model has it.
         head_likelihood: 0 when no outline was like a head, so that `head` is the model's.
         boxes: (2, 2, 3) low and high corners of the head and of the torso.
     """
@@ -67,6 +70,7 @@ class Anatomy:
     shape: Shape
     reference: Reference | None
     head: np.ndarray
+    nod: np.ndarray
     head_likelihood: float
     boxes: np.ndarray
     shoulders: np.ndarray
@@ -95,17 +99,18 @@ class Anatomy:
         return points
 
 
-def dissect(view: View) -> Anatomy:
-    """Sort a figure's edge tokens into body parts."""
+def dissect(view: View, nod: np.ndarray) -> Anatomy:
+    """Sort a figure's edge tokens into body parts, given the last frame's `Anatomy.nod`."""
     shape = depth_shape(view.grid.depth, view.grid.camera)
     cuts = shape.partition_points
     points = shape.positions[cuts]
     reference = body_reference(points) if len(points) >= 6 else None
-    head, likelihood = _head(view, shape, reference)
+    modelled = view.bust.at(0.0, -HEAD_RISE)
+    head, likelihood = _head(view, shape, reference, modelled + NOD_KEPT * nod)
 
     starts, ends = shape.positions[shape.token_ends[:, 0]], shape.positions[shape.token_ends[:, 1]]
     x, _, z = view.bust.neck
-    top = head[1] + HEAD_RISE - SHOULDER_DROP
+    top = view.bust.neck[1] - SHOULDER_DROP
     left, right, confidence = torso_sides(starts, ends, view.bust.at(0.0, TORSO_HEIGHT / 3)[0], top)
     if confidence < LIKELY:
         left, right = x - TORSO_WIDTH / 2, x + TORSO_WIDTH / 2
@@ -128,12 +133,15 @@ def dissect(view: View) -> Anatomy:
             shape.positions, shape.token_ends, shape.token_traces, parts == 2 + side, boxes
         )
         limbs.append(Limb(nodes, *limb_tree(positions, traces, shoulder, clearance)))
-    return Anatomy(shape, reference, head, likelihood, boxes, shoulders, parts, tuple(limbs))
+    return Anatomy(
+        shape, reference, head, head - modelled, likelihood, boxes, shoulders, parts, tuple(limbs)
+    )
 
 
-def _head(view: View, shape: Shape, reference: Reference | None) -> tuple[np.ndarray, float]:
-    """The likeliest outline near the model's head, else the model's head itself."""
-    expected = view.bust.at(0.0, -HEAD_RISE)
+def _head(
+    view: View, shape: Shape, reference: Reference | None, expected: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """The likeliest outline near the expected head, else the expected head itself."""
     if reference is None:
         return expected, 0.0
     cuts, traces = _laps(shape.partition_points, shape.trace_bounds, shape.trace_closed)

@@ -37,6 +37,12 @@ INWARD_ELBOW = 6.0
 """The cost for each metre by which an elbow lies inside its own shoulder."""
 CROSSED = 1.0
 """The cost for each metre by which a hand lies beyond the body's middle."""
+FOLDED = 0.5
+"""The cost of a hand that touches its own shoulder."""
+STUMP = 0.5
+"""The cost of a hand beyond which the arm goes on."""
+OVERREACH = 2.0
+"""The cost of a hand at the very limit of reach."""
 JUMP = 1.2
 """The most that it costs for a hand to leave its path, so that a mistake is never kept for long."""
 ELBOW_JUMP = 0.4
@@ -80,7 +86,10 @@ def best_arms(
             reach = _length(_minus(hand, shoulder))
             if not 0.05 < reach < UPPER_ARM + FOREARM + 2.5 * SLACK:
                 continue
-            base = costs[side, h] + 2 * ramp(reach, UPPER_ARM + FOREARM + SLACK, 1.5 * SLACK)
+            base = costs[side, h] + OVERREACH * ramp(
+                reach, UPPER_ARM + FOREARM + SLACK, 1.5 * SLACK
+            )
+            base += FOLDED * (1 - ramp(reach, 0.1, 0.2))
             base += CROSSED * max(outward * (shoulder[0] - hand[0]) - 0.18, 0.0)
             base += JUMP * _surprise(hand, _vector(expected[side, 1]), leeway)
             for swivel in range(SWIVELS if reach < UPPER_ARM + FOREARM else 1):
@@ -187,17 +196,21 @@ def _unsupported(
     """What it costs that the camera does not see an arm at points along these bones."""
     fx, fy, cx, cy = lens
     cost = 0.0
-    for k in range(6):
+    for k in range(7):
         if k < 2:
             x, y, z = _along(shoulder, _minus(elbow, shoulder), 0.6 + 0.4 * k)
         else:
-            x, y, z = _along(elbow, _minus(hand, elbow), 0.25 * (k - 1))
+            x, y, z = _along(elbow, _minus(hand, elbow), 0.25 * (k - 1) if k < 6 else 1.42)
         z = max(z, 0.05)
         u, v = cx + fx * x / z, cy + fy * y / z
         i, j = int(v + 1.5) - 1, int(u + 1.5) - 1
-        if not (picture[0] <= u <= picture[2] and picture[1] <= v <= picture[3]):
+        on_figure = 0 <= i < front.shape[0] and 0 <= j < front.shape[1]
+        if k == 6:  # past the fingertips
+            if on_figure:
+                cost += STUMP * armness[i, j] * (1 - ramp(abs(front[i, j] - z), 0.06, 0.06))
+        elif not (picture[0] <= u <= picture[2] and picture[1] <= v <= picture[3]):
             cost += HIDDEN
-        elif not (0 <= i < front.shape[0] and 0 <= j < front.shape[1]):
+        elif not on_figure:
             cost += IN_THE_AIR
         elif front[i, j] > z:
             cost += IN_THE_AIR * ramp(front[i, j] - z, 0.03, 0.12)

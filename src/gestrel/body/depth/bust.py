@@ -16,13 +16,13 @@ SHOULDER_WIDTH = 0.36
 """Metres between a typical adult's shoulder joints. Lengths in this package are that adult's."""
 HEAD_RISE = 0.21
 """Metres from the neck, midway between the shoulder joints, up to the centre of the head."""
-BEHIND = 0.24
+BEHIND = 0.26
 """Metres behind the chest at which the room begins, unless a wall is closer: past the ears."""
 IN_FRONT = 0.28
 """Metres before the chest from which a reading hides the body rather than being part of it."""
 SIZES = (0.68, 0.8, 0.92, 1.05, 1.2, 1.38, 1.58, 1.8)
 """From a child of six to a large adult seen through a lens whose focal length was guessed."""
-LEANS = (-0.5, -0.25, -0.1, 0.0, 0.1, 0.25, 0.5)
+LEANS = (-0.7, -0.48, -0.26, -0.1, 0.0, 0.1, 0.26, 0.48, 0.7)
 """Radians of sideways lean that are tried."""
 
 HEAD, CHEST, BELLY, BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS = range(6)
@@ -59,6 +59,7 @@ def _probes() -> np.ndarray:
 
 
 PROBES = _probes()
+_WIDENS = np.outer(~np.isin(PROBES[:, 2], (HEAD, BESIDE_HEAD)), (True, False, False, False))
 _GROUP_SIZES = np.bincount(PROBES[:, 2].astype(int))
 
 
@@ -70,11 +71,13 @@ class Bust:
         neck: Metres right, down and away, on the front of the chest.
         size: The person's size as a multiple of a typical adult's.
         lean: Radians by which the head is tipped towards the picture's right.
+        breadth: How wide the shoulders are for that size, as a multiple.
     """
 
     neck: np.ndarray
     size: float
     lean: float = 0.0
+    breadth: float = 1.0
 
     def at(self, right: float, down: float, away: float = 0.0) -> np.ndarray:
         """The point that lies so many typical metres from the neck, along the body's axes."""
@@ -106,7 +109,8 @@ class Fit:
     def is_present(self) -> bool:
         """Something like a body is still here, perhaps bent, turned or behind its own arms."""
         stands_out = self.agreement[[BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS]].max() > 0.3
-        return bool(self.agreement[CHEST] > 0.5 and stands_out and self.hidden < 0.9)
+        solid = self.agreement[CHEST] > 0.5 or self.agreement[[HEAD, CHEST, BELLY]].mean() > 0.45
+        return bool(solid and stands_out and self.hidden < 0.9)
 
     @property
     def is_person(self) -> bool:
@@ -143,13 +147,14 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     scale = grid.camera.fx * guess.size / z
     leans = np.array([lean for lean in LEANS if abs(lean - guess.lean) < 0.27])
     reach = max(round(radius * scale), 1)
+    probes = PROBES * np.where(_WIDENS, guess.breadth, 1.0)
     slab = z - IN_FRONT * guess.size, _back(grid.depth, x, y, z, guess.size, scale)
-    x, y, lean = _search(grid.depth, PROBES, x, y, slab, scale, leans, reach, stiffness)
-    z, agreement, in_view, hidden, symmetry = _inspect(
-        grid.depth, PROBES, x, y, z, slab, scale, lean
-    )
-    neck = grid.camera.lift(np.array([x, y, z]))
-    return Fit(replace(guess, neck=neck, lean=lean), agreement, in_view, hidden, symmetry, slab[1])
+    x, y, lean = _search(grid.depth, probes, x, y, slab, scale, leans, reach, stiffness)
+    evidence = _inspect(grid.depth, probes, x, y, slab, scale, lean)
+    z = _chest_depth(grid.depth, x, y, z, slab, scale)
+    fx, fy, cx, cy = grid.lens
+    neck = np.array([(x - cx) * z / fx, (y - cy) * z / fy, z])
+    return Fit(replace(guess, neck=neck, lean=lean), *evidence, slab[1])
 
 
 @njit(cache=True)
@@ -205,7 +210,7 @@ def _search(
         for i in range(side):
             for j in range(side):
                 moved = np.hypot(round(x) + j - reach - x, round(y) + i - reach - y) / reach
-                scores[k, i, j] -= stiffness * moved**2 + 8 * abs(leans[k])
+                scores[k, i, j] -= stiffness * moved**2 + 5 * abs(leans[k])
                 best = max(best, scores[k, i, j])
     total = across = down = lean = 0.0
     for k in range(len(leans)):
@@ -226,12 +231,11 @@ def _inspect(
     probes: np.ndarray,
     x: float,
     y: float,
-    z: float,
     slab: tuple[float, float],
     scale: float,
     lean: float,
-) -> tuple[float, np.ndarray, np.ndarray, float, float]:
-    """The chest's depth, then a `Fit`'s fields from `agreement` to `symmetry`."""
+) -> tuple[np.ndarray, np.ndarray, float, float]:
+    """A `Fit`'s fields from `agreement` to `symmetry`."""
     agreement, in_view, count = np.zeros(6), np.zeros(6), np.zeros(6)
     seen, hidden = np.zeros(len(probes)), 0
     cos, sin = scale * np.cos(lean), scale * np.sin(lean)
@@ -248,28 +252,44 @@ def _inspect(
             solid = solid and depth[i, j] > slab[0]
         agreement[group] += solid == (probes[p, 3] > 0)
         if solid and probes[p, 3] > 0:
-            if depth[i, j] < slab[0]:
-                hidden += 1
-            else:
-                seen[p] = depth[i, j]
+            hidden += depth[i, j] < slab[0]
+            seen[p] = depth[i, j] if depth[i, j] > slab[0] else 0.0
     covered = hidden / max(in_view[HEAD] + in_view[CHEST], 1.0)
     for group in range(6):
         agreement[group] /= max(in_view[group], 1.0)
         in_view[group] /= count[group]
-    # Arms only ever lie before the chest, so readings well short of the mean are left out.
-    floor = 0.0
-    for _ in range(3):
-        total, used = 0.0, 0
-        for p in range(len(probes)):
-            if seen[p] > floor and probes[p, 2] == CHEST:
-                total += seen[p]
-                used += 1
-        if used > 5:
-            z = total / used
-            floor = z - 0.08
     half, pairs, level = len(probes) // 2, 0, 0
     for p in range(half):
         if min(seen[p], seen[p + half]) > 0:
             pairs += 1
             level += abs(seen[p] - seen[p + half]) < 0.04 + 0.6 * abs(probes[p, 0])
-    return z, agreement, in_view, covered, level / max(pairs, 1)
+    return agreement, in_view, covered, level / max(pairs, 1)
+
+
+@njit(cache=True)
+def _chest_depth(
+    depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
+) -> float:
+    """The mean of the readings near a far quantile, since arms mostly lie before the chest."""
+    readings, count = np.empty(64), 0
+    for point in range(len(readings)):
+        i = round(y + scale * (point // 8 * 0.045 - 0.09))
+        j = round(x + scale * (point % 8 - 3.5) * 0.03)
+        inside = 0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]
+        if inside and max(slab[0] - 0.1, 0.0) < depth[i, j] < slab[1]:
+            readings[count] = depth[i, j]
+            count += 1
+    if count < 6:
+        return z
+    anchor = np.inf
+    for one in range(count):
+        nearer = 0
+        for other in range(count):
+            nearer += readings[other] <= readings[one]
+        if nearer >= 0.7 * count:
+            anchor = min(anchor, readings[one])
+    total = weights = 0.0
+    for one in range(count):
+        weight = max(1 - ((readings[one] - anchor) / 0.1) ** 2, 0.0)
+        total, weights = total + weight * readings[one], weights + weight
+    return total / weights

@@ -81,7 +81,7 @@ def _grow(
     for i in range(max(int(y - 0.25 * scale), 0), min(int(y + 0.4 * scale), rows)):
         half = (0.03 if i < y else 0.1) * scale
         for j in range(max(int(x - half), 0), min(int(x + half) + 1, columns)):
-            if state[i, j] == _FREE and abs(depth[i, j] - neck_z) < 0.1 * size:
+            if state[i, j] == _FREE and -0.25 * size < depth[i, j] - neck_z < 0.12:
                 count, _ = _flood(depth, state, i, j, cells, count)
     done = 0
     while done < count:

@@ -23,6 +23,10 @@ POOR_FIT = 0.72
 """The quality below which the model may have slipped; a clear view gives 0.8 to 0.95."""
 OUTER_WIDTH = 0.45
 """Metres across a typical adult's upper arms, just below the shoulder joints."""
+GIRTH_SHARE = 0.45
+"""The share of an unusual width that is put down to build: widths vary more than limbs do."""
+MOST_GIRTH = 0.1
+"""The most, in typical widths, that is. Anyone wider or narrower still is another size."""
 SIZE_SAMPLES = 150
 """Widths whose median gives the size: several seconds' worth, so that it holds through gestures."""
 JITTER = 0.02
@@ -42,10 +46,10 @@ class Follower:
         self.bust, self.fit = found.bust, found
         self._time = self._searched = frame.time
         self._step = cell_step(frame, self.bust)
-        self._sizes: deque[float] = deque(maxlen=SIZE_SAMPLES)
+        self._widths: deque[float] = deque(maxlen=SIZE_SAMPLES)
         self.grid = self._sample(frame)
         for _ in range(2):  # size and place depend on each other
-            self._sizes.clear()
+            self._widths.clear()
             self._measure()
             self.fit = fit(self.grid, self.bust, radius=0.05, stiffness=0.0)
             self.bust = self.fit.bust
@@ -74,7 +78,7 @@ class Follower:
             offset = (other.bust.neck - self.bust.neck) / self.bust.size
             # Someone passing behind is near in the picture, but not in depth.
             if np.linalg.norm(offset) < SIDESTEP and offset[2] < SIDESTEP * 0.7:
-                guess = replace(other.bust, size=self.bust.size)
+                guess = replace(self.bust, neck=other.bust.neck, lean=other.bust.lean)
                 grid = grid_around(frame, guess, self._step, WINDOW)
                 refit = fit(grid, guess, radius=0.06, stiffness=0.0)
                 if refit.quality > found.quality + 0.03 or not found.is_present:
@@ -94,7 +98,7 @@ class Follower:
         rate = 3.0 + 12.0 * (move / (JITTER * self.bust.size)) ** 2
         neck = self.bust.neck + move * (1 - np.exp(-rate * elapsed))
         lean = self.bust.lean + (seen.lean - self.bust.lean) * (1 - np.exp(-8 * elapsed))
-        self.bust = Bust(neck, self.bust.size, lean)
+        self.bust = replace(self.bust, neck=neck, lean=lean)
 
     def _measure(self) -> None:
         """Refine the size from the width of the shoulders, whenever both arms hang."""
@@ -103,9 +107,11 @@ class Follower:
         width = _outer_width(self.grid, self.bust, self.fit.back)
         if width is None:
             return
-        self._sizes.append(width / OUTER_WIDTH)
-        self.bust = replace(self.bust, size=median(self._sizes))
-        self.fit = replace(self.fit, bust=replace(self.fit.bust, size=self.bust.size))
+        self._widths.append(width / OUTER_WIDTH)
+        width = median(self._widths)
+        size = width - min(max(GIRTH_SHARE * (width - 1), -MOST_GIRTH), MOST_GIRTH)
+        self.bust = replace(self.bust, size=size, breadth=width / size)
+        self.fit = replace(self.fit, bust=replace(self.fit.bust, size=size, breadth=width / size))
 
 
 def _outer_width(grid: Grid, bust: Bust, back: float) -> float | None:
@@ -113,7 +119,7 @@ def _outer_width(grid: Grid, bust: Bust, back: float) -> float | None:
     x, y, z = project(grid.camera, bust.neck)
     scale = grid.camera.fx * bust.size / z
     top, bottom = round(y), round(y + 0.09 * scale)
-    left, right = round(x - 0.33 * scale), round(x + 0.33 * scale) + 1
+    left, right = round(x - 0.33 * bust.breadth * scale), round(x + 0.33 * bust.breadth * scale) + 1
     if min(top, left) < 0 or bottom > grid.depth.shape[0] or right > grid.depth.shape[1]:
         return None
     band = grid.depth[top:bottom, left:right]

@@ -1,15 +1,22 @@
 """Both hands from frame to frame: where to look for them, and how to keep their paths smooth."""
 
+import math
+
 import numpy as np
 from numba import njit
 
 from gestrel.body.depth.anatomy import Anatomy
-from gestrel.body.depth.arms import FOREARM, UPPER_ARM, best_arms
-from gestrel.body.depth.bust import SHOULDER_WIDTH
+from gestrel.body.depth.arms import best_arms
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.relief import Relief, relief_of
 from gestrel.body.depth.view import View
 
+SHOULDER, DROOP, SET_BACK = 0.18, 0.02, 0.01
+"""Metres from the neck to where an arm seems to start: outwards, down and away."""
+TWIST = 1.2
+"""How much further the shoulders turn than the trunk below them."""
+HANG = 0.55
+"""Metres from a shoulder down to the middle of a hanging hand."""
 HAND_SPEED = 2.5
 """Metres a second by which a hand may stray from its foreseen path at half the full cost."""
 MOMENTUM = 0.5
@@ -22,6 +29,8 @@ UNSEEN = 0.6
 """The handicap of a hand that stays where it was without a patch to show for it."""
 PALM = 0.06
 """Metres from the fingertips back to the middle of the hand."""
+BORDER = 0.045
+"""Metres from the picture's edge within which the end of an arm is taken to be cut off."""
 TREMOR = 0.03
 """Metres of apparent movement below which a hand is mostly held still."""
 
@@ -49,7 +58,7 @@ class Hands:
         elapsed, self._time = min(max(time - self._time, 0.01), 1.0), time
         neck, lens = view.bust.neck, view.grid.lens
         relief = relief_of(view, anatomy.head)
-        shoulders = _shoulders(view)
+        shoulders = _shoulders(view, relief.turn)
         expected = neck + self._joints + MOMENTUM * min(elapsed, 0.1) * self._velocity
         hands, costs = _candidates(view, relief, shoulders, anatomy, neck + self._joints[:, 1])
         if elapsed == 1.0:
@@ -82,8 +91,10 @@ class Hands:
         self.places = neck + self._smooth
 
 
-def _shoulders(view: View) -> np.ndarray:
-    return np.array([view.bust.at(way * SHOULDER_WIDTH / 2, 0.02, 0.0) for way in (1, -1)])
+def _shoulders(view: View, turn: float) -> np.ndarray:
+    half, angle = SHOULDER * view.bust.breadth, TWIST * turn
+    across, away = half * math.cos(angle), half * math.sin(angle)
+    return np.array([view.bust.at(way * across, DROOP, SET_BACK + way * away) for way in (1, -1)])
 
 
 def _candidates(
@@ -110,7 +121,7 @@ def _hanging(depth: np.ndarray, lens: Lens, shoulders: np.ndarray, hips: float) 
     for side in range(2):
         outward = 1 - 2 * side
         x, z = hips + outward * 0.2, shoulders[side, 2]
-        y = shoulders[side, 1] + UPPER_ARM + FOREARM - 0.02
+        y = shoulders[side, 1] + HANG
         row, edges, depths, count = round(cy + fy * y / z), 0.0, 0.0, 0
         for i in range(max(row - 4, 0), min(row + 1, depth.shape[0])):
             edge, behind = 0.0, z
@@ -165,7 +176,7 @@ def _visibility(
     fx, fy, cx, cy = lens
     u, v = cx + fx * hand[0] / hand[2], cy + fy * hand[1] / hand[2]
     # An arm that leaves the picture ends at the border too, and its stump is not a hand.
-    margin = 0.9 * PALM * fx / hand[2]
+    margin = BORDER * fx / hand[2]
     if min(u - picture[0], v - picture[1], picture[2] - u, picture[3] - v) < margin:
         return 0.1
     i, j = round(v), round(u)

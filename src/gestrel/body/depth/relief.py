@@ -21,6 +21,18 @@ FORWARD = 0.16
 """Metres before the chest from which anything above the waist is an arm."""
 FACE = 0.07
 """Metres before the middle of the face from which something is a hand."""
+END_ON = 1.0
+"""How much more a cell counts at arm's length before the chest, where an arm is seen end on."""
+LOW = 0.2
+"""How much less it counts at the hips, where it may as well be a thigh or a pocket."""
+ARM_END = 0.6
+"""Metres below the neck from which a cell is more and more likely to be a leg."""
+LAP = 0.35
+"""Metres below the neck at which a seated person's thighs may begin."""
+CREASE = 0.08
+"""Metres between one row and the next that end a leg: something is lying on it."""
+RISE = 0.07
+"""Metres past `BULGE`, `FORWARD` or `FACE` at which a cell counts in full."""
 FARTHEST = 0.95
 """Metres from the neck beyond which nothing is an arm."""
 MOST_PATCHES = 48
@@ -33,16 +45,18 @@ class Relief(NamedTuple):
     """The evidence for arms.
 
     Attributes:
-        front: The figure's depth, with each cell taking its nearest neighbour's; inf off the figure.
+        front: The nearest depth in and around each cell; inf off the figure.
         armness: For each cell, from 0 for the trunk to 1 for a certain arm.
         patches: (n, 4) x, y, z and square decimetres of arm.
         hips: The x of the trunk's axis at the hips.
+        turn: Radians by which the performer's left shoulder is turned away from the camera.
     """
 
     front: np.ndarray
     armness: np.ndarray
     patches: np.ndarray
     hips: float
+    turn: float
 
 
 def relief_of(view: View, head: np.ndarray) -> Relief:
@@ -51,10 +65,16 @@ def relief_of(view: View, head: np.ndarray) -> Relief:
     # Closing fills in the trunk behind anything narrow that lies before it.
     trunk = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((WIDEST_LIMB,) * 2, np.uint8))
     hips = _hips(depth, lens, view.bust.neck)
-    armness, cells = _armness(depth, trunk, lens, view.bust.neck, head, hips)
+    armness, cells = _armness(depth, trunk, lens, view.bust.neck, head, hips, view.bust.breadth)
     square = np.ones((3, 3), np.uint8)
     front = cv2.erode(np.where(depth > 0, depth, np.float32(np.inf)), square)
-    return Relief(front, cv2.dilate(armness, square), _patches(cells), hips)
+    return Relief(
+        front,
+        cv2.dilate(armness, square),
+        _patches(cells),
+        hips,
+        _turn(trunk, lens, view.bust.neck, hips),
+    )
 
 
 @njit(cache=True)
@@ -74,6 +94,21 @@ def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
     return centre
 
 
+@njit(cache=True)
+def _turn(trunk: np.ndarray, lens: Lens, neck: np.ndarray, hips: float) -> float:
+    """The trunk's slope from side to side, as an angle."""
+    fx, fy, cx, cy = lens
+    total, count = 0.0, 1
+    for down in (0.05, 0.15, 0.25, 0.35):
+        x = neck[0] + (hips - neck[0]) * down / 0.6
+        i = round(cy + fy * (neck[1] + down) / neck[2])
+        left, right = round(cx + fx * (x - 0.1) / neck[2]), round(cx + fx * (x + 0.1) / neck[2])
+        inside = 0 <= i < trunk.shape[0] and left >= 0 and right < trunk.shape[1]
+        if inside and min(trunk[i, left], trunk[i, right]) > 0:
+            total, count = total + np.arctan2(trunk[i, right] - trunk[i, left], 0.2), count + 1
+    return total / count
+
+
 @njit(cache=True, inline="always")
 def ramp(value: float, start: float, length: float) -> float:
     """0 up to `start`, rising evenly to 1 over `length`."""
@@ -88,13 +123,18 @@ def _armness(
     neck: np.ndarray,
     head: np.ndarray,
     hips: float,
+    breadth: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's armness, and rows of x, y, z and area for the cells that have some."""
     fx, fy, cx, cy = lens
     armness, cells, count = np.zeros(depth.shape, np.float32), np.empty((depth.size, 4)), 0
-    for i in range(depth.shape[0]):
+    # Knees stand out just as hands do, but a leg runs on unbroken to the bottom of the view.
+    last = depth.shape[0] - 1
+    on_leg = np.full(depth.shape[1], (last - cy) * neck[2] / fy - neck[1] > LAP + 0.1)
+    for i in range(last, -1, -1):
         for j in range(depth.shape[1]):
             z = depth[i, j]
+            on_leg[j] &= z > 0 and abs(z - depth[min(i + 1, last), j]) < CREASE
             if z == 0:
                 continue
             x, y = (j - cx) * z / fx, (i - cy) * z / fy
@@ -106,17 +146,19 @@ def _armness(
             from_head = np.sqrt(across**2 + (0.7 * max(up, 0.0)) ** 2)
             if down < -0.09 or (from_head < 0.1 and up > -0.16):
                 beside = ramp(from_head, 0.11, 0.03)
-                value = max(beside, ramp(min(head[2], neck[2] + 0.03) - z, FACE, 0.06))
+                value = max(beside, ramp(min(head[2], neck[2] + 0.03) - z, FACE, RISE))
             else:
                 axis = neck[0] + (hips - neck[0]) * ramp(down, 0.0, 0.6)
-                beside = ramp(abs(x - axis), TRUNK_HALF_WIDTH, FLANK)
-                proud = ramp(trunk[i, j] - z, BULGE, 0.07)
-                forward = ramp(before, FORWARD, 0.1) * (1 - ramp(down, 0.2, 0.15))
-                value = max(beside, proud, forward) * (1 - ramp(down, 0.6, 0.2))
+                beside = ramp(abs(x - axis), TRUNK_HALF_WIDTH * breadth, FLANK)
+                proud = ramp(trunk[i, j] - z, BULGE, RISE)
+                forward = ramp(before, FORWARD, RISE) * (1 - ramp(down, 0.2, 0.15))
+                value = max(beside, proud, forward) * (1 - ramp(down, ARM_END, 0.2))
+                value *= 1 - on_leg[j] * ramp(down, LAP, 0.1)
             if value > 0.1:
                 armness[i, j] = value
                 cells[count, 0], cells[count, 1], cells[count, 2] = x, y, z
-                cells[count, 3] = value * 100 * z * z / (fx * fy)
+                area = 100 * z * z / (fx * fy) * (1 + END_ON * ramp(before, 0.1, 0.4))
+                cells[count, 3] = value * area * (1 - LOW * ramp(down, 0.3, 0.3))
                 count += 1
     return armness, cells[:count]
 

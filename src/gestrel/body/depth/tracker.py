@@ -31,7 +31,7 @@ class DepthTracker:
     def __init__(self) -> None:
         self._person = 0
         self._follower: Follower | None = None
-        self._hands = Hands()
+        self._hands, self._nod = Hands(), np.zeros(3)
         self._overview: Grid | None = None
         self._planes = np.empty((0, 9))
         self._seen = self._surveyed = -np.inf
@@ -59,7 +59,8 @@ class DepthTracker:
         view = View.of(grid, person, bust, frame.image.shape)
         if view is None:
             return None
-        anatomy = dissect(view)
+        anatomy = dissect(view, self._nod)
+        self._nod = anatomy.nod
         self._hands.update(frame.time, view, anatomy)
         self._last = view, anatomy
 
@@ -90,7 +91,7 @@ class DepthTracker:
                 return None
             self._follower = Follower(frame, found)
             self._person += 1
-            self._hands = Hands()
+            self._hands, self._nod = Hands(), np.zeros(3)
             self._surveyed = -np.inf
         self._seen = frame.time
         return self._follower

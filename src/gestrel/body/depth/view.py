@@ -1,6 +1,6 @@
 """The person cut out and brought to a typical adult's size, so that one set of lengths serves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -43,4 +43,4 @@ class View:
         part = grid.moved(figure[rows, columns] / np.float32(bust.size), columns.start, rows.start)
         (x, y), step = part.corner, part.step
         picture = -x / step, -y / step, (shape[1] - 1 - x) / step, (shape[0] - 1 - y) / step
-        return cls(part, Bust(bust.neck / bust.size, 1.0, bust.lean), bust.size, picture)
+        return cls(part, replace(bust, neck=bust.neck / bust.size, size=1.0), bust.size, picture)
