@@ -1,5 +1,6 @@
 """One run of BlazePose's landmark network on a region that holds a person."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -27,6 +28,7 @@ LEFT_SHOULDER, RIGHT_SHOULDER, HIPS, TOP = 7, 8, 9, 10
 NECK = len(Joint)
 SCALE_ROWS = np.array([0, 11, 12, 13, 14, 15, 16, 23, 24])  # nose, arms and hips
 SHOULDER_METRES = 0.31  # between the shoulders of the average body that the network imagines
+SAME_SHIRT = 50.0  # colour levels: more than folds and shadows change from one run to the next
 BACK_TURNED = 0.5  # shoulder widths by which the shoulders are reversed: more than in a profile
 
 
@@ -50,6 +52,9 @@ class Pose:
     shirt: np.ndarray
     region: Region
 
+    def dressed_like(self, other: "Pose") -> bool:
+        return math.dist(self.shirt, other.shirt) < SAME_SHIRT
+
 
 def find_pose(image: np.ndarray, region: Region) -> Pose | None:
     """The pose of the person in `region`, or None if nobody is there."""
@@ -69,14 +74,14 @@ def find_pose(image: np.ndarray, region: Region) -> Pose | None:
         points, confidence = points[SIDES_SWAPPED], confidence[SIDES_SWAPPED]
     points[NECK] = (points[LEFT_SHOULDER] + points[RIGHT_SHOULDER]) / 2
     x, y = points[NECK]
-    chest = Region(x, y + width / 2, width / 2).cut(picture, 4, border=cv2.BORDER_REPLICATE)
+    chest = Region(x, y + 0.65 * width, 0.8 * width).cut(picture, 7, border=cv2.BORDER_REPLICATE)
     points = region.to_image(points - 0.5, SIZE)
     return Pose(
         points=points[: NECK + 1],
         confidence=confidence[:NECK],
         shoulder_width=width * region.side / SIZE,
         clarity=clarity,
-        shirt=chest.mean(axis=(0, 1)),
+        shirt=np.median(chest.reshape(-1, 3), axis=0),  # a median, as an arm may cross it
         region=Region.around_body(points[HIPS], points[TOP]),
     )
 

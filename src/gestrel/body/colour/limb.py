@@ -70,7 +70,8 @@ class Limb:
         return found.reshape(2, 2), mismatch
 
     def _mismatch(self, image: np.ndarray, ends: np.ndarray) -> float:
-        return _mismatch(image, self._places, self._colours, *ends.ravel().tolist(), math.inf)
+        root_x, root_y, tip_x, tip_y = ends.flat
+        return _mismatch(image, self._places, self._colours, root_x, root_y, tip_x, tip_y, math.inf)
 
 
 @njit(cache=True)

@@ -46,7 +46,7 @@ def _pruned(content: bytes, outputs: Sequence[str]) -> bytes:
 
     The landmark network spends two fifths of its time on a segmentation mask that we never read.
     """
-    import flatbuffers
+    import flatbuffers  # type: ignore[import-untyped]
     from ai_edge_litert.schema_py_generated import ModelT
 
     model = ModelT.InitFromPackedBuf(content, 0)

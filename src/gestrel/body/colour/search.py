@@ -21,7 +21,6 @@ PLAIN = 0.72  # clarity: furniture stays under 0.65, and a person's first frame 
 WAIT_SECONDS = 1.5  # for someone who was hidden, before taking another: a passer-by is quicker
 SAME_PLACE = 0.5  # shoulder widths between necks, for the one found to be the one who was hidden
 SAME_SIZE = 0.2  # and the log ratio of their sizes: whoever passes in front looks larger
-SAME_SHIRT = 40.0  # and the distance between their shirts' colours, in levels
 MOST_CANDIDATES = 3  # bounds the cost of one look at a crowd
 
 
@@ -62,7 +61,7 @@ class Search:
             return None
         apart = math.dist(pose.points[NECK], hidden.points[NECK]) / hidden.shoulder_width
         growth = abs(math.log(pose.shoulder_width / hidden.shoulder_width))
-        alike = growth < SAME_SIZE and math.dist(pose.shirt, hidden.shirt) < SAME_SHIRT
+        alike = growth < SAME_SIZE and pose.dressed_like(hidden)
         return pose if apart < SAME_PLACE and alike else None
 
     def _rank(self, person: Region) -> float:

@@ -72,7 +72,7 @@ class Skeleton:
             stray &= ~_within(changed, neck, found[0], near)  # the upper arm
         self.points += moves
         travel = math.sqrt((moves**2).sum(axis=1).max()) / self._unit
-        return Evidence(travel, mismatch, np.count_nonzero(stray))
+        return Evidence(travel, mismatch, int(stray.sum()))
 
     def correct(self, image: np.ndarray, pose: Pose) -> None:
         """Take in a run of the network, without passing on its jitter."""

@@ -25,7 +25,7 @@ class ColourTracker:
         if last and (frame.time < last.time or frame.image.shape != last.image.shape):
             self._search = self._follower = None
         if self._follower and (outcome := self._follower.follow(frame)) is not Outcome.FOLLOWED:
-            hidden = self._follower.pose if outcome is Outcome.LOST else None
+            hidden = self._follower.known if outcome is Outcome.LOST else None
             self._search, self._follower = Search(frame, hidden=hidden), None
         if self._follower is None:
             self._search = self._search or Search(frame)
