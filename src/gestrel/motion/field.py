@@ -13,7 +13,7 @@ from numba import njit
 
 from gestrel.core.body import Body
 from gestrel.imaging.crop import crop
-from gestrel.imaging.flow import DenseFlow
+from gestrel.imaging.flow import dense_flow
 from gestrel.motion.channel import Channel, Distortion, Sighting
 from gestrel.motion.paths import shoulder_metres
 
@@ -26,11 +26,13 @@ WINDOW = 5.4
 """Body units a side: both arms stretched out, and from a raised hand down to the knees."""
 WINDOW_DROP = 0.6
 """Body units from the neck down to the window's centre."""
-PIXELS = 72
-"""A side of the crop. A pixel is then about 2.6 cm, and a hand is a few pixels wide."""
+PIXELS = 80
+"""A side of the crop. A pixel is then about 2.3 cm, and a hand is a few pixels wide."""
+FINE = 2 * PIXELS
+"""The crop is cut this large and then averaged down, against noise and jagged edges."""
 
-SWAY = 0.3
-"""Body units a second (10 cm/s) taken off every speed: standing people and sensors do that much."""
+SWAY = 0.2
+"""Body units a second (7 cm/s) taken off every speed: standing people and sensors do that much."""
 TOP_SPEED = 12.0
 """Body units a second. Anything faster is an edge that was uncovered, not a limb."""
 GREY_NOISE = 3.0
@@ -43,49 +45,57 @@ NEAREST, FARTHEST = -2.4, 1.2
 SUDDEN_GAIN, SUDDEN_FLOOR = 4.0, 0.15
 """A body cannot leap from rest. Activity past gain × the last + floor is a cut, and is capped."""
 
+_NO_DEPTH = np.full((PIXELS, PIXELS), np.nan, np.float32)
+
 
 class FieldMeter:
     """Measures the field between two sightings of one person."""
 
     def __init__(self) -> None:
-        self._flow = DenseFlow()
         self._activity = math.inf
 
     def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
         if before is now:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
-        field = self._measure(before, now)
+        field = _measure(before, now)
         limit, activity = SUDDEN_GAIN * self._activity + SUDDEN_FLOOR, float(field.sum())
         self._activity = min(activity, limit)
         return field * np.float32(limit / activity) if activity > limit else field
 
-    def _measure(self, before: Sighting, now: Sighting) -> np.ndarray:
-        # Both pictures are cut by the same box, so a wobble of the tracker is not motion.
-        if now.body.silhouette is None:
-            greys = [_colour_view(seen.frame.image, now.body) for seen in (before, now)]
-            grey_before, grey_now = _in_same_light(*greys), greys[1]
-            depth_before = depth_now = np.full((PIXELS, PIXELS), np.nan, np.float32)
-        else:
-            grey_before, depth_before = _depth_view(before.body, now)
-            grey_now, depth_now = _depth_view(now.body, now)
-        change = cv2.blur(cv2.absdiff(grey_before, grey_now), (3, 3))
-        if change.max() <= GREY_NOISE:
-            return np.zeros((CELLS, CELLS, WAYS), np.float32)
-        flow = self._flow(grey_before, grey_now)
-        return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
+
+def _measure(before: Sighting, now: Sighting) -> np.ndarray:
+    # Both pictures are cut by the same box, so a wobble of the tracker is not motion.
+    if before.body.silhouette is None or now.body.silhouette is None:
+        grey_now = _grey(_cut(now.frame.image, now.body))
+        grey_before = _in_same_light(_grey(_cut(before.frame.image, now.body)), grey_now)
+        depth_before = depth_now = _NO_DEPTH
+        change = cv2.absdiff(grey_before, grey_now)
+    else:
+        scale = now.body.neck[2], shoulder_metres(now)
+        fine_before, depth_before = _shade(_cut(before.body.silhouette, now.body), *scale)
+        fine_now, depth_now = _shade(_cut(now.body.silhouette, now.body), *scale)
+        grey_before, grey_now = _halve(fine_before), _halve(fine_now)
+        # Outlines and holes flicker by a pixel even at rest. Erosion leaves only real change.
+        change = _halve(cv2.erode(cv2.absdiff(fine_before, fine_now), np.ones((2, 2), np.uint8)))
+    change = cv2.blur(change, (3, 3))
+    if change.max() <= GREY_NOISE:
+        return np.zeros((CELLS, CELLS, WAYS), np.float32)
+    flow = dense_flow(grey_before, grey_now)
+    return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
 
 
-def _cut(image: np.ndarray, body: Body, *, oversample: int, interpolation: int) -> np.ndarray:
+def _cut(image: np.ndarray, body: Body) -> np.ndarray:
     centre = (body.neck[0], body.neck[1] + WINDOW_DROP * body.shoulder_width)
-    step = WINDOW * body.shoulder_width / PIXELS
-    return crop(
-        image, centre, step, (PIXELS, PIXELS), oversample=oversample, interpolation=interpolation
-    )
+    step = WINDOW * body.shoulder_width / FINE
+    return crop(image, centre, step, (FINE, FINE), interpolation=cv2.INTER_NEAREST)
 
 
-def _colour_view(image: np.ndarray, body: Body) -> np.ndarray:
-    view = _cut(image, body, oversample=2, interpolation=cv2.INTER_NEAREST)
-    return cv2.cvtColor(view, cv2.COLOR_RGB2GRAY)
+def _halve(fine: np.ndarray) -> np.ndarray:
+    return cv2.resize(fine, (PIXELS, PIXELS), interpolation=cv2.INTER_AREA)
+
+
+def _grey(fine: np.ndarray) -> np.ndarray:
+    return _halve(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
 
 
 def _in_same_light(before: np.ndarray, now: np.ndarray) -> np.ndarray:
@@ -98,26 +108,19 @@ def _in_same_light(before: np.ndarray, now: np.ndarray) -> np.ndarray:
     return cv2.convertScaleAbs(before, alpha=ratios[len(ratios) // 2])
 
 
-def _depth_view(body: Body, now: Sighting) -> tuple[np.ndarray, np.ndarray]:
-    assert body.silhouette is not None
-    metres = _cut(body.silhouette, now.body, oversample=1, interpolation=cv2.INTER_NEAREST)
-    return _shade(metres, now.body.neck[2], shoulder_metres(now))
-
-
 @njit(cache=True)
 def _shade(metres: np.ndarray, neck: float, unit: float) -> tuple[np.ndarray, np.ndarray]:
-    """A silhouette as grey (nearer is brighter) and as body units behind the neck (NaN off it)."""
-    grey = np.zeros((PIXELS, PIXELS), np.uint8)
+    """A fine silhouette as grey (nearer is brighter), and halved as body units behind the neck."""
+    grey = np.zeros((FINE, FINE), np.uint8)
     behind = np.full((PIXELS, PIXELS), np.nan, np.float32)
-    for y in range(PIXELS):
-        for x in range(PIXELS):
+    for y in range(FINE):
+        for x in range(1, FINE - 1):
             reading = metres[y, x]
-            if reading == 0 and 0 < x < PIXELS - 1 and metres[y, x + 1] > 0:
-                reading = metres[y, x - 1]  # a one-pixel hole flickers, and is not motion
+            if reading == 0 and metres[y, x + 1] > 0:
+                reading = metres[y, x - 1]  # fills a one-pixel hole
             if reading > 0:
-                behind[y, x] = (reading - neck) / unit
-                nearness = (FARTHEST - behind[y, x]) / (FARTHEST - NEAREST)
-                grey[y, x] = 255 * min(max(nearness, 0.1), 1.0)
+                depth = behind[y // 2, x // 2] = (reading - neck) / unit
+                grey[y, x] = 255 * min(max((FARTHEST - depth) / (FARTHEST - NEAREST), 0.1), 1.0)
     return grey, behind
 
 
