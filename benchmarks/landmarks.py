@@ -86,6 +86,8 @@ def main() -> None:
             gaps[name, "moving hands"].extend(gap[:, HANDS][moving])
 
     for (name, part), values in gaps.items():
+        if not np.isfinite(values).any():  # no hand moved, or nobody was found
+            continue
         median, ninth_decile = np.nanpercentile(values, [50, 90])
         print(f"{name:12} {part:13} median {median:.3f}, 90th percentile {ninth_decile:.3f}")
     print(

@@ -157,7 +157,9 @@ def test_a_distant_person_off_centre_is_found_on_the_first_frame():
     far = replace(ROOM, offset=0.1)
     wide = cv2.copyMakeBorder(photo(far), 300, 240, 900, 220, cv2.BORDER_REPLICATE)
     (near,), (body,) = track_images([photo(far)]), track_images([wide])
-    assert body.neck[:2] == pytest.approx(near.neck[:2] + (900, 300), abs=0.2 * near.shoulder_width)
+    assert body.neck[:2] == pytest.approx(
+        np.add(near.neck[:2], (900, 300)), abs=0.2 * near.shoulder_width
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
