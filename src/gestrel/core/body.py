@@ -34,6 +34,7 @@ class Body:
         joints: (len(Joint), 3) rows like `neck`. NaN where the tracker has not even a guess.
         confidence: (len(Joint),) from 0 to 1.
         silhouette: From depth, the frame's image with 0 wherever the person is not.
+        partition_points: From depth, (n, 3) metres right, down and away: where the outline bends.
     """
 
     person: int
@@ -42,3 +43,4 @@ class Body:
     joints: np.ndarray
     confidence: np.ndarray
     silhouette: np.ndarray | None = None
+    partition_points: np.ndarray | None = None
