@@ -12,7 +12,7 @@ from gestrel.body.depth.relief import ramp
 
 UPPER_ARM = 0.27
 """Metres from the shoulder to the elbow."""
-FOREARM = 0.31
+FOREARM = 0.29
 """Metres from the elbow to the middle of the hand."""
 FINGERS = 0.04
 """Metres that the bone runs on past the middle of the hand."""
@@ -20,7 +20,7 @@ SLACK = 0.1
 """Metres that a shoulder can add to the reach by moving."""
 THICKNESS = 0.04
 """Metres from a bone within which a patch is wholly explained."""
-FADE = 0.08
+FADE = 0.03
 """Metres further at which it is not explained at all."""
 SWIVELS = 10
 """Places tried for the elbow."""
@@ -35,9 +35,11 @@ RAISED_ELBOW = 0.6
 """The cost of an elbow turned straight up, compared with hanging down."""
 INWARD_ELBOW = 6.0
 """The cost for each metre by which an elbow lies inside its own shoulder."""
+BACKWARD_ELBOW = 3.0
+"""The cost for each metre by which an elbow is drawn back past the spine."""
 CROSSED = 1.0
 """The cost for each metre by which a hand lies beyond the body's middle."""
-FOLDED = 0.5
+FOLDED = 0.7
 """The cost of a hand that touches its own shoulder."""
 STUMP = 0.5
 """The cost of a hand beyond which the arm goes on."""
@@ -45,9 +47,9 @@ OVERREACH = 2.0
 """The cost of a hand at the very limit of reach."""
 JUMP = 1.2
 """The most that it costs for a hand to leave its path, so that a mistake is never kept for long."""
-ELBOW_JUMP = 0.4
+ELBOW_JUMP = 0.6
 """The same for an elbow."""
-SHARED = 0.25
+SHARED = 0.17
 """The cost for each square decimetre that both arms claim."""
 
 
@@ -96,6 +98,7 @@ def best_arms(
                 elbow, raised = _elbow(shoulder, hand, outward * 2 * np.pi * swivel / SWIVELS)
                 cost = base + RAISED_ELBOW * raised
                 cost += INWARD_ELBOW * max(outward * (shoulder[0] - elbow[0]) - 0.04, 0.0)
+                cost += BACKWARD_ELBOW * max(elbow[2] - shoulder[2] - 0.1, 0.0)
                 cost += ELBOW_JUMP * _surprise(elbow, _vector(expected[side, 0]), leeway)
                 cost += _unsupported(shoulder, elbow, hand, front, armness, lens, picture)
                 if cost > totals[side, h] + 1.5:  # hardly ever made up by what it explains

@@ -5,25 +5,14 @@ reading at the body's depth; an outer one wants something farther. An arm can co
 probe but cannot empty an inner one, so misses inside cost more, and raised arms barely pull.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
-
-from gestrel.body.depth.grid import Grid, project
 
 SHOULDER_WIDTH = 0.36
 """Metres between a typical adult's shoulder joints. Lengths in this package are that adult's."""
 HEAD_RISE = 0.21
 """Metres from the neck, midway between the shoulder joints, up to the centre of the head."""
-BEHIND = 0.26
-"""Metres behind the chest at which the room begins, unless a wall is closer: past the ears."""
-IN_FRONT = 0.28
-"""Metres before the chest from which a reading hides the body rather than being part of it."""
-SIZES = (0.68, 0.8, 0.92, 1.05, 1.2, 1.38, 1.58, 1.8)
-"""From a child of six to a large adult seen through a lens whose focal length was guessed."""
-LEANS = (-0.7, -0.48, -0.26, -0.1, 0.0, 0.1, 0.26, 0.48, 0.7)
-"""Radians of sideways lean that are tried."""
 
 HEAD, CHEST, BELLY, BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS = range(6)
 """The groups of probes."""
@@ -42,7 +31,9 @@ _OUTLINE = (
     (0.220, 0.020, 70, CHEST, BESIDE_ARMS),
     (0.235, 0.090, 80, CHEST, BESIDE_ARMS),
 )
+# Probes well inside the left half, from the throat to the belly.
 _CORE = ((0.02, -0.11), (0.04, -0.02), (0.05, 0.08), (0.11, 0.12), (0.05, 0.2), (0.1, 0.28))
+# Metres from the outline. Several of them make the score fall off gradually.
 _MARGINS = (0.008, 0.025, 0.05)
 _OUTER_WEIGHT = 0.6
 
@@ -58,9 +49,9 @@ def _probes() -> np.ndarray:
     return np.array(half + [(-x, y, group, weight) for x, y, group, weight in half])
 
 
-PROBES = _probes()
-_WIDENS = np.outer(~np.isin(PROBES[:, 2], (HEAD, BESIDE_HEAD)), (True, False, False, False))
-_GROUP_SIZES = np.bincount(PROBES[:, 2].astype(int))
+_PROBES = _probes()
+_WIDENS = np.outer(~np.isin(_PROBES[:, 2], (HEAD, BESIDE_HEAD)), (True, False, False, False))
+GROUP_SIZES = np.bincount(_PROBES[:, 2].astype(int))
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,217 +70,13 @@ class Bust:
     lean: float = 0.0
     breadth: float = 1.0
 
+    @property
+    def probes(self) -> np.ndarray:
+        """The probes for this build, in typical metres from the neck."""
+        return _PROBES * np.where(_WIDENS, self.breadth, 1.0)
+
     def at(self, right: float, down: float, away: float = 0.0) -> np.ndarray:
         """The point that lies so many typical metres from the neck, along the body's axes."""
         cos, sin = np.cos(self.lean), np.sin(self.lean)
         offset = np.array([cos * right - sin * down, sin * right + cos * down, away])
         return self.neck + self.size * offset
-
-
-@dataclass(frozen=True, slots=True)
-class Fit:
-    """A bust and the evidence for it.
-
-    Attributes:
-        agreement: For each group of probes, the share of those in view that saw what they want.
-        in_view: For each group, the share that lies within the picture.
-        hidden: The share of inner probes that something nearer covers.
-        symmetry: The share of inner probes at about the depth of their twin on the other side.
-        back: The depth beyond which a reading was taken for the room.
-    """
-
-    bust: Bust
-    agreement: np.ndarray
-    in_view: np.ndarray
-    hidden: float
-    symmetry: float
-    back: float
-
-    @property
-    def is_present(self) -> bool:
-        """Something like a body is still here, perhaps bent, turned or behind its own arms."""
-        stands_out = self.agreement[[BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS]].max() > 0.3
-        solid = self.agreement[CHEST] > 0.5 or self.agreement[[HEAD, CHEST, BELLY]].mean() > 0.45
-        return bool(solid and stands_out and self.hidden < 0.9)
-
-    @property
-    def is_person(self) -> bool:
-        """The outline is so like a person's that no earlier frame is needed to believe it."""
-        head, chest, belly, beside_head, above_shoulders, beside_arms = self.agreement
-        if chest < 0.8 or self.hidden > 0.35 or self.in_view[CHEST] < 0.7:
-            return False
-        if self.symmetry < 0.6 or (belly < 0.3 and self.in_view[BELLY] > 0):
-            return False
-        if self.in_view[HEAD] < 0.5:
-            return bool(chest > 0.88 and min(above_shoulders, beside_arms) > 0.6)
-        clear = 2 * beside_head + above_shoulders + beside_arms
-        return bool(head > 0.75 and beside_head > 0.4 and clear > 2.05)
-
-    @property
-    def head_confidence(self) -> float:
-        """Under a half when most of the head is out of the picture."""
-        return float(min(0.9 * self.in_view[HEAD], 0.5 + self.agreement[HEAD] / 2))
-
-    @property
-    def quality(self) -> float:
-        """The share of all probes in view that agree, from 0 to 1."""
-        counts = self.in_view * _GROUP_SIZES
-        return float(self.agreement @ counts / max(counts.sum(), 1.0))
-
-
-def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
-    """The best bust of `guess`'s size within `radius` metres of it.
-
-    Args:
-        stiffness: How many probes' worth of evidence it takes to move by the whole radius.
-    """
-    x, y, z = project(grid.camera, guess.neck)
-    scale = grid.camera.fx * guess.size / z
-    leans = np.array([lean for lean in LEANS if abs(lean - guess.lean) < 0.27])
-    reach = max(round(radius * scale), 1)
-    probes = PROBES * np.where(_WIDENS, guess.breadth, 1.0)
-    slab = z - IN_FRONT * guess.size, _back(grid.depth, x, y, z, guess.size, scale)
-    x, y, lean = _search(grid.depth, probes, x, y, slab, scale, leans, reach, stiffness)
-    evidence = _inspect(grid.depth, probes, x, y, slab, scale, lean)
-    z = _chest_depth(grid.depth, x, y, z, slab, scale)
-    fx, fy, cx, cy = grid.lens
-    neck = np.array([(x - cx) * z / fx, (y - cy) * z / fy, z])
-    return Fit(replace(guess, neck=neck, lean=lean), *evidence, slab[1])
-
-
-@njit(cache=True)
-def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float) -> float:
-    """The depth at which the room begins: most of the way to whatever is seen past the head."""
-    total, count = 0.0, 0
-    for right in (-0.32, -0.26, -0.2, 0.2, 0.26, 0.32):
-        for down in (-0.3, -0.2, -0.1):
-            i, j = max(round(y + down * scale), 0), round(x + right * scale)
-            if i < depth.shape[0] and 0 <= j < depth.shape[1]:
-                gap = depth[i, j] - z if depth[i, j] > 0 else np.inf
-                if gap > 0.1:
-                    total += min(0.7 * gap, BEHIND * size)
-                    count += 1
-    return z + (total / count if count else BEHIND * size)
-
-
-@njit(cache=True)
-def _search(
-    depth: np.ndarray,
-    probes: np.ndarray,
-    x: float,
-    y: float,
-    slab: tuple[float, float],
-    scale: float,
-    leans: np.ndarray,
-    reach: int,
-    stiffness: float,
-) -> tuple[float, float, float]:
-    """Score every shift and lean; average the best of them, which resolves less than a cell."""
-    side, margin = 2 * reach + 1, int(0.45 * scale) + 2
-    left, top = round(x) - reach - margin, round(y) - reach - margin
-    solid = np.full((side + 2 * margin, side + 2 * margin), np.float32(0.55))
-    for i in range(max(top, 0), min(top + len(solid), depth.shape[0])):
-        for j in range(max(left, 0), min(left + len(solid), depth.shape[1])):
-            if depth[i, j] == 0 or depth[i, j] > slab[1]:
-                solid[i - top, j - left] = 0.0
-            elif depth[i, j] > slab[0]:
-                solid[i - top, j - left] = 1.0
-    scores = np.zeros((len(leans), side, side), np.float32)
-    for k in range(len(leans)):
-        cos, sin = scale * np.cos(leans[k]), scale * np.sin(leans[k])
-        for p in range(len(probes)):
-            u = margin + round(cos * probes[p, 0] - sin * probes[p, 1])
-            v = margin + round(sin * probes[p, 0] + cos * probes[p, 1])
-            weight = np.float32(probes[p, 3])
-            for i in range(side):
-                source, target = solid[v + i, u:], scores[k, i]
-                for j in range(side):
-                    target[j] += weight * source[j]
-    best = -np.inf
-    for k in range(len(leans)):
-        for i in range(side):
-            for j in range(side):
-                moved = np.hypot(round(x) + j - reach - x, round(y) + i - reach - y) / reach
-                scores[k, i, j] -= stiffness * moved**2 + 5 * abs(leans[k])
-                best = max(best, scores[k, i, j])
-    total = across = down = lean = 0.0
-    for k in range(len(leans)):
-        for i in range(side):
-            for j in range(side):
-                if scores[k, i, j] > best - 10:
-                    share = np.exp((scores[k, i, j] - best) / 2)
-                    total += share
-                    across += share * (j - reach)
-                    down += share * (i - reach)
-                    lean += share * leans[k]
-    return round(x) + across / total, round(y) + down / total, lean / total
-
-
-@njit(cache=True)
-def _inspect(
-    depth: np.ndarray,
-    probes: np.ndarray,
-    x: float,
-    y: float,
-    slab: tuple[float, float],
-    scale: float,
-    lean: float,
-) -> tuple[np.ndarray, np.ndarray, float, float]:
-    """A `Fit`'s fields from `agreement` to `symmetry`."""
-    agreement, in_view, count = np.zeros(6), np.zeros(6), np.zeros(6)
-    seen, hidden = np.zeros(len(probes)), 0
-    cos, sin = scale * np.cos(lean), scale * np.sin(lean)
-    for p in range(len(probes)):
-        group = int(probes[p, 2])
-        j = round(x + cos * probes[p, 0] - sin * probes[p, 1])
-        i = round(y + sin * probes[p, 0] + cos * probes[p, 1])
-        count[group] += 1
-        if not (0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]):
-            continue
-        in_view[group] += 1
-        solid = 0 < depth[i, j] <= slab[1]
-        if group == BELLY:  # a floor would run towards the camera here
-            solid = solid and depth[i, j] > slab[0]
-        agreement[group] += solid == (probes[p, 3] > 0)
-        if solid and probes[p, 3] > 0:
-            hidden += depth[i, j] < slab[0]
-            seen[p] = depth[i, j] if depth[i, j] > slab[0] else 0.0
-    covered = hidden / max(in_view[HEAD] + in_view[CHEST], 1.0)
-    for group in range(6):
-        agreement[group] /= max(in_view[group], 1.0)
-        in_view[group] /= count[group]
-    half, pairs, level = len(probes) // 2, 0, 0
-    for p in range(half):
-        if min(seen[p], seen[p + half]) > 0:
-            pairs += 1
-            level += abs(seen[p] - seen[p + half]) < 0.04 + 0.6 * abs(probes[p, 0])
-    return agreement, in_view, covered, level / max(pairs, 1)
-
-
-@njit(cache=True)
-def _chest_depth(
-    depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
-) -> float:
-    """The mean of the readings near a far quantile, since arms mostly lie before the chest."""
-    readings, count = np.empty(64), 0
-    for point in range(len(readings)):
-        i = round(y + scale * (point // 8 * 0.045 - 0.09))
-        j = round(x + scale * (point % 8 - 3.5) * 0.03)
-        inside = 0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]
-        if inside and max(slab[0] - 0.1, 0.0) < depth[i, j] < slab[1]:
-            readings[count] = depth[i, j]
-            count += 1
-    if count < 6:
-        return z
-    anchor = np.inf
-    for one in range(count):
-        nearer = 0
-        for other in range(count):
-            nearer += readings[other] <= readings[one]
-        if nearer >= 0.7 * count:
-            anchor = min(anchor, readings[one])
-    total = weights = 0.0
-    for one in range(count):
-        weight = max(1 - ((readings[one] - anchor) / 0.1) ** 2, 0.0)
-        total, weights = total + weight * readings[one], weights + weight
-    return total / weights

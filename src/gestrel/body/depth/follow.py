@@ -1,12 +1,15 @@
 """Following one person's head and shoulders from frame to frame."""
 
+import math
 from collections import deque
 from dataclasses import replace
 from statistics import median
 
 import numpy as np
+from numba import njit
 
-from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust, Fit, fit
+from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust
+from gestrel.body.depth.fitting import Fit, fit
 from gestrel.body.depth.grid import Grid, project
 from gestrel.body.depth.search import cell_step, grid_around, people
 from gestrel.core.frame import Frame
@@ -29,6 +32,8 @@ MOST_GIRTH = 0.1
 """The most, in typical widths, that is. Anyone wider or narrower still is another size."""
 SIZE_SAMPLES = 150
 """Widths whose median gives the size: several seconds' worth, so that it holds through gestures."""
+SWAY = 0.06
+"""Metres from where it was found at which a bust has shown that it is not furniture."""
 JITTER = 0.02
 """Metres of apparent movement below which the neck is mostly held still."""
 
@@ -40,10 +45,13 @@ class Follower:
         bust: Where they are now.
         fit: The last frame's evidence, before smoothing.
         grid: The last frame around them.
+        has_moved: They have left the spot where they were found.
+        best_quality: The best that the model has fitted them.
     """
 
     def __init__(self, frame: Frame, found: Fit) -> None:
         self.bust, self.fit = found.bust, found
+        self.has_moved, self.best_quality = False, found.quality
         self._time = self._searched = frame.time
         self._step = cell_step(frame, self.bust)
         self._widths: deque[float] = deque(maxlen=SIZE_SAMPLES)
@@ -54,6 +62,7 @@ class Follower:
             self.fit = fit(self.grid, self.bust, radius=0.05, stiffness=0.0)
             self.bust = self.fit.bust
         self.grid = self._sample(frame)
+        self._start = self.bust.neck
 
     def advance(self, frame: Frame) -> bool:
         """Move on to the next frame. Return whether the person is still to be seen."""
@@ -70,6 +79,8 @@ class Follower:
         self.fit = found
         self._settle(found.bust, elapsed)
         self._measure()
+        self.best_quality = max(self.best_quality, found.quality)
+        self.has_moved |= math.dist(self.bust.neck, self._start) > SWAY
         return True
 
     def _search_nearby(self, frame: Frame, found: Fit) -> Fit:
@@ -104,29 +115,36 @@ class Follower:
         """Refine the size from the width of the shoulders, whenever both arms hang."""
         if self.fit.agreement[ABOVE_SHOULDERS] < 0.5 or self.fit.agreement[BESIDE_ARMS] < 0.3:
             return
-        width = _outer_width(self.grid, self.bust, self.fit.back)
-        if width is None:
+        x, y, z = project(self.grid.camera, self.bust.neck)
+        cell = z / self.grid.camera.fx
+        slab = z - 0.12 * self.bust.size, self.fit.back
+        cells = _outer_width(self.grid.depth, x, y, slab, self.bust.size * self.bust.breadth / cell)
+        if cells == 0:
             return
-        self._widths.append(width / OUTER_WIDTH)
+        self._widths.append(cells * cell / OUTER_WIDTH)
         width = median(self._widths)
         size = width - min(max(GIRTH_SHARE * (width - 1), -MOST_GIRTH), MOST_GIRTH)
         self.bust = replace(self.bust, size=size, breadth=width / size)
         self.fit = replace(self.fit, bust=replace(self.fit.bust, size=size, breadth=width / size))
 
 
-def _outer_width(grid: Grid, bust: Bust, back: float) -> float | None:
-    """Metres across the upper arms, or None if one is raised, hidden or out of view."""
-    x, y, z = project(grid.camera, bust.neck)
-    scale = grid.camera.fx * bust.size / z
-    top, bottom = round(y), round(y + 0.09 * scale)
-    left, right = round(x - 0.33 * bust.breadth * scale), round(x + 0.33 * bust.breadth * scale) + 1
-    if min(top, left) < 0 or bottom > grid.depth.shape[0] or right > grid.depth.shape[1]:
-        return None
-    band = grid.depth[top:bottom, left:right]
-    solid = (band > 0) & (band < back)
-    if not solid.any() or solid[:, 0].any() or solid[:, -1].any():
-        return None
-    if band[solid].min() < z - 0.2 * bust.size:
-        return None
-    cells = solid.shape[1] - solid.argmax(axis=1) - solid[:, ::-1].argmax(axis=1)
-    return float(cells.mean() * z / grid.camera.fx)
+@njit(cache=True)
+def _outer_width(
+    depth: np.ndarray, x: float, y: float, slab: tuple[float, float], scale: float
+) -> float:
+    """Cells across the upper arms, or 0 if one is raised, hidden or out of view."""
+    top, rows, total, count = round(y), round(0.09 * scale), 0.0, 0
+    for i in range(max(top, 0), min(top + rows, depth.shape[0])):
+        width, clear = 1, True
+        for way in (-1, 1):
+            j = edge = round(x)
+            while clear and abs(j - edge) < 4:  # holes are stepped over
+                j += way
+                clear = 0 <= j < depth.shape[1] and abs(edge - x) < 0.32 * scale
+                if clear and 0 < depth[i, j] < slab[1]:
+                    edge = j
+            clear = clear and depth[i, edge - way] > slab[0] and abs(edge - x) > 0.12 * scale
+            width += abs(edge - round(x))
+        if clear:
+            total, count = total + width, count + 1
+    return total / count if count > 0.6 * rows else 0.0

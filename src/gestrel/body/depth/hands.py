@@ -11,7 +11,7 @@ from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.relief import Relief, relief_of
 from gestrel.body.depth.view import View
 
-SHOULDER, DROOP, SET_BACK = 0.18, 0.02, 0.01
+SHOULDER, DROOP, SET_BACK = 0.18, 0.02, 0.04
 """Metres from the neck to where an arm seems to start: outwards, down and away."""
 TWIST = 1.2
 """How much further the shoulders turn than the trunk below them."""

@@ -48,7 +48,7 @@ class Parts:
     @classmethod
     def of(cls, view: View, anatomy: Anatomy, hands: np.ndarray) -> "Parts":
         """Put a view's anatomy in the frame's terms, given its (2, 3) hands, NaN where unseen."""
-        shape, size = anatomy.shape, view.size
+        shape, scale = anatomy.shape, view.scale
         first, last = shape.token_ends.T
         labels = np.empty(len(shape.points), np.int8)
         labels[last] = anatomy.token_parts
@@ -59,15 +59,15 @@ class Parts:
         on_hand = np.isfinite(apart).any(axis=1)
         labels[on_hand] = Part.LEFT_HAND + apart[on_hand].argmin(axis=1)
 
-        positions = shape.positions * size
-        boxes = {Part.HEAD: anatomy.boxes[0] * size, Part.TORSO: anatomy.boxes[1] * size}
+        positions = shape.positions * scale
+        boxes = {Part.HEAD: anatomy.boxes[0] * scale, Part.TORSO: anatomy.boxes[1] * scale}
         for part in Part:
             if part not in boxes and len(own := positions[labels == part]):
                 boxes[part] = np.array([own.min(axis=0), own.max(axis=0)])
         lines = None
         if anatomy.reference is not None:
             x, y, z, top, bottom, left, right = anatomy.reference
-            lines = size * np.array([[(x, top, z), (x, bottom, z)], [(left, y, z), (right, y, z)]])
+            lines = scale * np.array([[(x, top, z), (x, bottom, z)], [(left, y, z), (right, y, z)]])
         return cls(
             pixels=shape.points * view.grid.step + view.grid.corner,
             positions=positions,
@@ -78,8 +78,8 @@ class Parts:
             partition_parts=labels[shape.partition_points],
             boxes=boxes,
             limbs=anatomy.limbs,
-            neck=anatomy.neck * size,
-            shoulders=anatomy.shoulders * size,
+            neck=anatomy.neck * scale,
+            shoulders=anatomy.shoulders * scale,
             reference_lines=lines,
             head_likelihood=anatomy.head_likelihood,
         )

@@ -11,7 +11,7 @@ from gestrel.body.depth.view import View
 
 WIDEST_LIMB = 15
 """Cells, about 22 cm: two forearms side by side are narrower, and a chest is wider."""
-TRUNK_HALF_WIDTH = 0.17
+TRUNK_HALF_WIDTH = 0.155
 """Metres from the spine at which a cell begins to count as an arm."""
 FLANK = 0.08
 """Metres further out at which it counts in full. Hips and clothes vary by this much."""
@@ -25,7 +25,7 @@ END_ON = 1.0
 """How much more a cell counts at arm's length before the chest, where an arm is seen end on."""
 LOW = 0.2
 """How much less it counts at the hips, where it may as well be a thigh or a pocket."""
-ARM_END = 0.6
+ARM_END = 0.55
 """Metres below the neck from which a cell is more and more likely to be a leg."""
 LAP = 0.35
 """Metres below the neck at which a seated person's thighs may begin."""

@@ -16,8 +16,6 @@ LEAST_CELLS = 12
 """Fewer cells than this line up by chance."""
 TRIALS = 16
 """Patches tried as each plane's seed, enough to land on one that fills a fifth of what is left."""
-CUT_SHARE = 0.5
-"""The share of the view that must change at once for a cut; a passer-by changes less."""
 
 Plane = tuple[float, float, float]
 """Inverse depth as a·column + b·row + c."""
@@ -52,14 +50,13 @@ def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
     return np.array(planes).reshape(-1, 9)
 
 
-def is_cut(before: Grid, after: Grid) -> bool:
-    """Whether two overviews show different scenes."""
+def changed_share(before: Grid, after: Grid) -> float:
+    """The share of the view in which two overviews show different surfaces."""
     if before.depth.shape != after.depth.shape:
-        return True
+        return 1.0
     # Cells with no reading count as unchanged: some recordings blank everything but the person.
-    changed = np.abs(before.depth - after.depth) > 0.06 * np.maximum(before.depth, after.depth)
-    changed &= np.minimum(before.depth, after.depth) > 0
-    return bool(np.count_nonzero(changed) > CUT_SHARE * changed.size)
+    near, far = np.minimum(before.depth, after.depth), np.maximum(before.depth, after.depth)
+    return np.count_nonzero((near > 0) & (near < 0.94 * far)) / max(near.size, 1)
 
 
 @njit(cache=True)

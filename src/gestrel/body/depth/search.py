@@ -5,10 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numba import njit
 
-from gestrel.body.depth.bust import SIZES, Bust, Fit, fit
+from gestrel.body.depth.bust import Bust
+from gestrel.body.depth.fitting import Fit, fit
 from gestrel.body.depth.grid import Grid, project
 from gestrel.core.frame import Frame
 
+SIZES = (0.68, 0.8, 0.92, 1.05, 1.2, 1.38, 1.58, 1.8)
+"""From a child of six to a large adult seen through a lens whose focal length was guessed."""
 SCAN_COLUMNS = 106
 """Cells across the scanned picture: a head 5 m away is still three cells wide."""
 CELL = 0.015
@@ -71,6 +74,17 @@ def _look_closely(frame: Frame, rough: Bust) -> Fit:
 
 
 @njit(cache=True)
+def _stands_out(depth: np.ndarray, row: int, column: int, scale: float) -> bool:
+    """Whether anything beside the head is farther. It spares most of a wall the full test."""
+    above = depth[max(int(row - 0.17 * scale), 0)]
+    for right in (-0.2, 0.2, -0.4, 0.4):
+        beside = above[min(max(int(column + right * scale), 0), len(above) - 1)]
+        if not 0 < beside <= depth[row, column] + CLEARANCE:
+            return True
+    return False
+
+
+@njit(cache=True)
 def _scan(
     depth: np.ndarray, focal: float, sizes: np.ndarray, inside: np.ndarray, outside: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +94,7 @@ def _scan(
     for i in range(rows):
         for j in range(columns):
             z = depth[i, j]
-            if z == 0:
+            if z == 0 or not _stands_out(depth, i, j, focal / z):
                 continue
             for size in sizes:
                 scale = focal * size / z

@@ -3,13 +3,14 @@
 import numpy as np
 
 from gestrel.body.depth.anatomy import Anatomy, dissect
-from gestrel.body.depth.bust import SHOULDER_WIDTH, Fit
+from gestrel.body.depth.bust import SHOULDER_WIDTH, Bust
 from gestrel.body.depth.figure import figure
-from gestrel.body.depth.follow import Follower
+from gestrel.body.depth.fitting import Fit
+from gestrel.body.depth.follow import SIDESTEP, Follower
 from gestrel.body.depth.grid import Grid, project
 from gestrel.body.depth.hands import Hands
 from gestrel.body.depth.parts import Parts
-from gestrel.body.depth.room import flat_surfaces, is_cut
+from gestrel.body.depth.room import changed_share, flat_surfaces
 from gestrel.body.depth.search import people
 from gestrel.body.depth.view import View
 from gestrel.core.body import SEEN, Body, Joint
@@ -18,7 +19,13 @@ from gestrel.core.frame import Frame
 OVERVIEW_COLUMNS = 48
 """Cells across the view of the whole room, which only has to show large surfaces."""
 SURVEY_INTERVAL = 1.0
-"""Seconds between looks at the room's planes, since furniture and cameras get moved."""
+"""Seconds between looks at the room's planes, and for someone better while nobody moves."""
+CUT_SHARE = 0.5
+"""The share of the view that must change at once for a cut; a passer-by changes less."""
+STIR_SHARE = 0.02
+"""The share whose change has an empty room searched at once. Flickering edges change less."""
+IDLE_INTERVAL = 0.12
+"""Seconds between searches of an empty room in which nothing stirs."""
 PATIENCE = 0.5
 """Seconds for which a person may go unseen and still be the same person afterwards."""
 
@@ -34,7 +41,7 @@ class DepthTracker:
         self._hands, self._nod = Hands(), np.zeros(3)
         self._overview: Grid | None = None
         self._planes = np.empty((0, 9))
-        self._seen = self._surveyed = -np.inf
+        self._seen = self._searched = self._surveyed = -np.inf
         self._last: tuple[View, Anatomy] | None = None
 
     @property
@@ -71,32 +78,53 @@ class DepthTracker:
             person=self._person,
             neck=project(frame.intrinsics, bust.neck),
             shoulder_width=float(SHOULDER_WIDTH * bust.size * frame.intrinsics.fx / bust.neck[2]),
-            joints=project(frame.intrinsics, joints * bust.size),
+            joints=project(frame.intrinsics, joints * view.scale),
             confidence=confidence,
             silhouette=grid.cut_out(frame.image, person),
+            partition_points=anatomy.shape.positions[anatomy.shape.partition_points] * view.scale,
         )
 
     def _follow(self, frame: Frame, overview: Grid) -> Follower | None:
         """The follower, moved on to this frame or started afresh; None while nobody is seen."""
-        if self._overview is not None and is_cut(self._overview, overview):
-            self._follower = None
+        change = 1.0 if self._overview is None else changed_share(self._overview, overview)
         self._overview = overview
+        if change > CUT_SHARE:
+            self._follower = None
         if self._follower is not None and not self._follower.advance(frame):
             if frame.time - self._seen <= PATIENCE:
                 return None
             self._follower = None
+        waited = frame.time - self._searched
         if self._follower is None:
-            found = max(people(frame), key=_prominence, default=None)
-            if found is None:
-                return None
-            self._follower = Follower(frame, found)
-            self._person += 1
-            self._hands, self._nod = Hands(), np.zeros(3)
-            self._surveyed = -np.inf
+            due = change > STIR_SHARE or waited >= IDLE_INTERVAL
+        else:
+            due = not self._follower.has_moved and waited >= SURVEY_INTERVAL
+        if due:
+            self._search(frame)
         self._seen = frame.time
         return self._follower
 
+    def _search(self, frame: Frame) -> None:
+        """Start on the most prominent person, unless whoever is being followed is as good."""
+        self._searched = frame.time
+        found = max(people(frame), key=lambda fit: _prominence(fit.quality, fit.bust), default=None)
+        if found is None or (self._follower is not None and not _displaces(found, self._follower)):
+            return
+        self._follower = Follower(frame, found)
+        self._person += 1
+        self._hands, self._nod = Hands(), np.zeros(3)
+        self._surveyed = -np.inf
 
-def _prominence(found: Fit) -> float:
+
+def _prominence(quality: float, bust: Bust) -> float:
     """Of two equally clear people, the nearer one is the performer."""
-    return found.quality - 0.15 * float(found.bust.neck[2])
+    return quality - 0.15 * float(bust.neck[2])
+
+
+def _displaces(found: Fit, follower: Follower) -> bool:
+    """Whether to leave a figure that has never moved: a coat on a stand must not hold the tracker."""
+    elsewhere = np.linalg.norm(found.bust.neck - follower.bust.neck) > SIDESTEP
+    nearer = _prominence(found.quality, found.bust) > _prominence(
+        follower.best_quality, follower.bust
+    )
+    return bool(elsewhere and nearer and found.quality > follower.best_quality)

@@ -7,24 +7,28 @@ import numpy as np
 
 from gestrel.body.depth.bust import Bust
 from gestrel.body.depth.grid import Grid
+from gestrel.core.frame import Intrinsics
 
 KNEES = 0.95
 """Metres below the neck past which no hand reaches and the picture is not analysed."""
+LARGEST = 1.1
+"""The size past which the focal length must be wrong, which widens a body but does not deepen it."""
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """A figure whose every length, depth included, is divided by `size`. It looks the same.
+    """A figure whose lengths are divided by `scale`. In the picture it looks the same.
 
     Attributes:
         grid: The figure's own box, with 0 wherever the person is not.
         bust: Of size 1.
+        scale: (3,) metres right, down and away in one of the view's units.
         picture: Left, top, right and bottom of the whole frame, in the grid's cells.
     """
 
     grid: Grid
     bust: Bust
-    size: float
+    scale: np.ndarray
     picture: tuple[float, float, float, float]
 
     @classmethod
@@ -40,7 +44,11 @@ class View:
         # One empty cell all round lets the outline be traced.
         rows = slice(max(top - 1, 0), top + height + 1)
         columns = slice(max(left - 1, 0), left + width + 1)
-        part = grid.moved(figure[rows, columns] / np.float32(bust.size), columns.start, rows.start)
+        scale = np.array([bust.size, bust.size, min(bust.size, LARGEST)])
+        part = grid.moved(figure[rows, columns] / np.float32(scale[2]), columns.start, rows.start)
+        fx, fy, cx, cy = part.lens
+        zoom = float(scale[0] / scale[2])
+        part = replace(part, camera=Intrinsics(zoom * fx, zoom * fy, cx, cy))
         (x, y), step = part.corner, part.step
         picture = -x / step, -y / step, (shape[1] - 1 - x) / step, (shape[0] - 1 - y) / step
-        return cls(part, replace(bust, neck=bust.neck / bust.size, size=1.0), bust.size, picture)
+        return cls(part, replace(bust, neck=bust.neck / scale, size=1.0), scale, picture)

@@ -1,0 +1,250 @@
+"""Fitting the backup body model to raw depth, and judging how well it fits."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numba import njit
+
+from gestrel.body.depth.bust import (
+    ABOVE_SHOULDERS,
+    BELLY,
+    BESIDE_ARMS,
+    BESIDE_HEAD,
+    CHEST,
+    GROUP_SIZES,
+    HEAD,
+    Bust,
+)
+from gestrel.body.depth.grid import Grid, project
+
+BEHIND = 0.26
+"""Metres behind the chest at which the room begins, unless a wall is closer: past the ears."""
+IN_FRONT = 0.28
+"""Metres before the chest from which a reading hides the body rather than being part of it."""
+LEANS = (-0.7, -0.48, -0.26, -0.1, 0.0, 0.1, 0.26, 0.48, 0.7)
+"""Radians of sideways lean that are tried."""
+LEAN_COST = 5.0
+"""Probes' worth of evidence that each radian of lean must earn, since people are mostly upright."""
+LIKENESS = 20.9
+"""Of a possible 27. People at rest score about 24, and shelves seldom over 20."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """A bust and the evidence for it.
+
+    Attributes:
+        agreement: For each group of probes, the share of those in view that saw what they want.
+        in_view: For each group, the share that lies within the picture.
+        hidden: The share of inner probes that something nearer covers.
+        roundness: The share of the flatter shoulder's outline that curves away.
+        upright: The share of the chest that lies at one depth. A floor or a shelf has little.
+        back: The depth beyond which a reading was taken for the room.
+    """
+
+    bust: Bust
+    agreement: np.ndarray
+    in_view: np.ndarray
+    hidden: float
+    roundness: float
+    upright: float
+    back: float
+
+    @property
+    def is_present(self) -> bool:
+        """Something like a body is still here, perhaps bent, turned or behind its own arms."""
+        stands_out = self.agreement[[BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS]].max() > 0.3
+        solid = self.agreement[CHEST] > 0.5 or self.agreement[[HEAD, CHEST, BELLY]].mean() > 0.45
+        return bool(solid and stands_out and self.hidden < 0.9)
+
+    @property
+    def is_person(self) -> bool:
+        """The outline is so like a person's that no earlier frame is needed to believe it."""
+        head, chest, belly, beside_head, above_shoulders, beside_arms = self.agreement
+        if chest < 0.75 or self.in_view[CHEST] < 0.8 or self.hidden > 0.35:
+            return False
+        if self.in_view[HEAD] < 0.5:  # only the shoulders can tell a person from a cupboard
+            whole = chest > 0.9 and (head > 0.6 or self.in_view[HEAD] == 0)
+            shaped = self.roundness > 0.4 and self.upright > 0.6
+            return bool(whole and shaped and min(above_shoulders, beside_arms) > 0.6)
+        if self.in_view[BELLY] == 0:
+            belly = 0.7
+        # Rounded from a logistic fit that told rendered people from rendered furniture.
+        likeness = 7 * head + 8 * beside_head + 2.6 * (belly + above_shoulders + beside_arms)
+        likeness += self.roundness + 3.5 * self.upright - 4 * abs(np.log(self.bust.size))
+        return bool(likeness > LIKENESS)
+
+    @property
+    def head_confidence(self) -> float:
+        """Under a half when most of the head is out of the picture."""
+        return float(min(0.9 * self.in_view[HEAD], 0.5 + self.agreement[HEAD] / 2))
+
+    @property
+    def quality(self) -> float:
+        """The share of all probes in view that agree, from 0 to 1."""
+        counts = self.in_view * GROUP_SIZES
+        return float(self.agreement @ counts / max(counts.sum(), 1.0))
+
+
+def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
+    """The best bust of `guess`'s size within `radius` metres of it.
+
+    Args:
+        stiffness: How many probes' worth of evidence it takes to move by the whole radius.
+    """
+    x, y, z = project(grid.camera, guess.neck)
+    scale = grid.camera.fx * guess.size / z
+    leans = np.array([lean for lean in LEANS if abs(lean - guess.lean) < 0.27])
+    reach = max(round(radius * scale), 1)
+    probes = guess.probes
+    slab = z - IN_FRONT * guess.size, _back(grid.depth, x, y, z, guess.size, scale)
+    x, y, lean = _search(grid.depth, probes, x, y, slab, scale, leans, reach, stiffness)
+    z, upright = _chest_depth(grid.depth, x, y, z, slab, scale)
+    evidence = _inspect(grid.depth, probes, x, y, z, slab, scale, lean)
+    fx, fy, cx, cy = grid.lens
+    neck = np.array([(x - cx) * z / fx, (y - cy) * z / fy, z])
+    return Fit(replace(guess, neck=neck, lean=lean), *evidence, upright, slab[1])
+
+
+@njit(cache=True)
+def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float) -> float:
+    """The depth at which the room begins: most of the way to whatever is seen past the head."""
+    total, count = 0.0, 0
+    for right in (-0.32, -0.26, -0.2, 0.2, 0.26, 0.32):
+        for down in (-0.3, -0.2, -0.1):
+            i, j = max(round(y + down * scale), 0), round(x + right * scale)
+            if i < depth.shape[0] and 0 <= j < depth.shape[1]:
+                gap = depth[i, j] - z if depth[i, j] > 0 else np.inf
+                if gap > 0.1:
+                    total += min(0.7 * gap, BEHIND * size)
+                    count += 1
+    return z + (total / count if count else BEHIND * size)
+
+
+@njit(cache=True)
+def _search(
+    depth: np.ndarray,
+    probes: np.ndarray,
+    x: float,
+    y: float,
+    slab: tuple[float, float],
+    scale: float,
+    leans: np.ndarray,
+    reach: int,
+    stiffness: float,
+) -> tuple[float, float, float]:
+    """Score every shift and lean; average the best of them, which resolves less than a cell."""
+    side, margin = 2 * reach + 1, int(0.45 * scale) + 2
+    left, top = round(x) - reach - margin, round(y) - reach - margin
+    solid = np.full((side + 2 * margin, side + 2 * margin), np.float32(0.55))
+    for i in range(max(top, 0), min(top + len(solid), depth.shape[0])):
+        for j in range(max(left, 0), min(left + len(solid), depth.shape[1])):
+            if depth[i, j] == 0 or depth[i, j] > slab[1]:
+                solid[i - top, j - left] = 0.0
+            elif depth[i, j] > slab[0]:
+                solid[i - top, j - left] = 1.0
+    scores = np.zeros((len(leans), side, side), np.float32)
+    for k in range(len(leans)):
+        cos, sin = scale * np.cos(leans[k]), scale * np.sin(leans[k])
+        for p in range(len(probes)):
+            u = margin + round(cos * probes[p, 0] - sin * probes[p, 1])
+            v = margin + round(sin * probes[p, 0] + cos * probes[p, 1])
+            weight = np.float32(probes[p, 3])
+            for i in range(side):
+                source, target = solid[v + i, u:], scores[k, i]
+                for j in range(side):
+                    target[j] += weight * source[j]
+    best = -np.inf
+    for k in range(len(leans)):
+        for i in range(side):
+            for j in range(side):
+                moved = np.hypot(round(x) + j - reach - x, round(y) + i - reach - y) / reach
+                scores[k, i, j] -= stiffness * moved**2 + LEAN_COST * abs(leans[k])
+                best = max(best, scores[k, i, j])
+    total = across = down = lean = 0.0
+    for k in range(len(leans)):
+        for i in range(side):
+            for j in range(side):
+                if scores[k, i, j] > best - 10:
+                    share = np.exp((scores[k, i, j] - best) / 2)
+                    total += share
+                    across += share * (j - reach)
+                    down += share * (i - reach)
+                    lean += share * leans[k]
+    return round(x) + across / total, round(y) + down / total, lean / total
+
+
+@njit(cache=True)
+def _inspect(
+    depth: np.ndarray,
+    probes: np.ndarray,
+    x: float,
+    y: float,
+    z: float,
+    slab: tuple[float, float],
+    scale: float,
+    lean: float,
+) -> tuple[np.ndarray, np.ndarray, float, float]:
+    """A `Fit`'s fields from `agreement` to `roundness`."""
+    agreement, in_view, count = np.zeros(6), np.zeros(6), np.zeros(6)
+    seen, hidden = np.zeros(len(probes)), 0
+    cos, sin = scale * np.cos(lean), scale * np.sin(lean)
+    for p in range(len(probes)):
+        group = int(probes[p, 2])
+        j = round(x + cos * probes[p, 0] - sin * probes[p, 1])
+        i = round(y + sin * probes[p, 0] + cos * probes[p, 1])
+        count[group] += 1
+        if not (0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]):
+            continue
+        in_view[group] += 1
+        solid = 0 < depth[i, j] <= slab[1]
+        if group == BELLY:  # a floor would run towards the camera here
+            solid = solid and depth[i, j] > slab[0]
+        agreement[group] += solid == (probes[p, 3] > 0)
+        if solid and probes[p, 3] > 0:
+            hidden += depth[i, j] < slab[0]
+            seen[p] = depth[i, j] if depth[i, j] > slab[0] else 0.0
+    covered = hidden / max(in_view[HEAD] + in_view[CHEST], 1.0)
+    for group in range(6):
+        agreement[group] /= max(in_view[group], 1.0)
+        in_view[group] /= count[group]
+    half = len(probes) // 2
+    roundness = 1.0
+    for first in (0, half):
+        rim = curved = 0
+        for p in range(first, first + half):
+            if seen[p] > 0 and probes[p, 2] == CHEST and abs(probes[p, 0]) > 0.06:
+                rim, curved = rim + 1, curved + (seen[p] > z + 0.015)
+        roundness = min(roundness, curved / max(rim, 1))
+    return agreement, in_view, covered, roundness
+
+
+@njit(cache=True)
+def _chest_depth(
+    depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
+) -> tuple[float, float]:
+    """The chest's depth and `Fit.upright`. Arms lie before it, so a far quantile anchors it."""
+    readings, count, in_view = np.empty(64), 0, 0
+    for point in range(len(readings)):
+        i = round(y + scale * (point // 8 * 0.045 - 0.09))
+        j = round(x + scale * (point % 8 - 3.5) * 0.03)
+        inside = 0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]
+        in_view += inside
+        if inside and max(slab[0] - 0.1, 0.0) < depth[i, j] < slab[1]:
+            readings[count] = depth[i, j]
+            count += 1
+    if count < 6:
+        return z, 0.0
+    anchor = np.inf
+    for one in range(count):
+        nearer = 0
+        for other in range(count):
+            nearer += readings[other] <= readings[one]
+        if nearer >= 0.7 * count:
+            anchor = min(anchor, readings[one])
+    total = weights = level = 0.0
+    for one in range(count):
+        weight = max(1 - ((readings[one] - anchor) / 0.1) ** 2, 0.0)
+        total, weights = total + weight * readings[one], weights + weight
+        level += abs(readings[one] - anchor) < 0.13
+    return total / weights, level / in_view
