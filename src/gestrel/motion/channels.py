@@ -1,9 +1,10 @@
 """Every channel, by name."""
 
+from gestrel.motion.dynamics import DYNAMICS
 from gestrel.motion.field import FIELD
 from gestrel.motion.paths import CONFIDENCE, JOINTS, SIZE, TRAVEL
 
 BASIC = (JOINTS, CONFIDENCE, TRAVEL, SIZE, FIELD)
 """What spotting and an event's measures need, whatever the method."""
 
-CHANNELS = {channel.name: channel for channel in BASIC}
+CHANNELS = {channel.name: channel for channel in (*BASIC, DYNAMICS)}

@@ -1,0 +1,35 @@
+"""The histogram of a performance's salience entities (Hu, §6.2)."""
+
+import numpy as np
+from numba import njit
+
+from gestrel.core.track import Track
+from gestrel.motion.changes import Hand, Property, change_sequences
+from gestrel.motion.entities import AMOUNT, END, KIND, START, TYPES, Trend, entity_table
+
+MEASURES = ("volume", "duration", "sparseness")
+
+_KINDS = len(Hand) * TYPES
+
+
+def entity_histogram(track: Track) -> np.ndarray:
+    """Hu's 90 elements, indexed by `Hand`, `Property`, `Trend` and the place in `MEASURES`.
+
+    A type's volume is all of its change, in body units or degrees. Its duration is its share of
+    the time, and its sparseness the share that passes between its entities.
+    """
+    bins = _aggregate(entity_table(change_sequences(track)))
+    return bins.reshape(len(Hand), len(Property), len(Trend), len(MEASURES))
+
+
+@njit(cache=True)
+def _aggregate(table: np.ndarray) -> np.ndarray:
+    bins, ended = np.zeros((_KINDS, len(MEASURES))), np.zeros(_KINDS)
+    for row in table:
+        kind = int(row[KIND])
+        bins[kind, 0] += abs(row[AMOUNT])
+        bins[kind, 1] += row[END] - row[START]
+        if ended[kind] > 0:
+            bins[kind, 2] += row[START] - ended[kind]
+        ended[kind] = row[END]
+    return bins
