@@ -25,6 +25,10 @@ LEANS = (-0.7, -0.48, -0.26, -0.1, 0.0, 0.1, 0.26, 0.48, 0.7)
 """Radians of sideways lean that are tried."""
 LEAN_COST = 5.0
 """Probes' worth of evidence that each radian of lean must earn, since people are mostly upright."""
+COVERED = 0.55
+"""How solid a cell counts when something nearer hides it: it could be either."""
+OUT_OF_VIEW = 0.8
+"""How well a probe outside the picture agrees. Less, and a cut-off head slides onto the chest."""
 LIKENESS = 20.9
 """Of a possible 27. People at rest score about 24, and shelves seldom over 20."""
 
@@ -136,13 +140,16 @@ def _search(
     """Score every shift and lean; average the best of them, which resolves less than a cell."""
     side, margin = 2 * reach + 1, int(0.45 * scale) + 2
     left, top = round(x) - reach - margin, round(y) - reach - margin
-    solid = np.full((side + 2 * margin, side + 2 * margin), np.float32(0.55))
-    for i in range(max(top, 0), min(top + len(solid), depth.shape[0])):
-        for j in range(max(left, 0), min(left + len(solid), depth.shape[1])):
-            if depth[i, j] == 0 or depth[i, j] > slab[1]:
-                solid[i - top, j - left] = 0.0
-            elif depth[i, j] > slab[0]:
-                solid[i - top, j - left] = 1.0
+    span = side + 2 * margin
+    solid = np.empty((2, span, span), np.float32)  # as outer and as inner probes read it
+    for i in range(span):
+        for j in range(span):
+            if 0 <= top + i < depth.shape[0] and 0 <= left + j < depth.shape[1]:
+                z = depth[top + i, left + j]
+                value = 0.0 if z == 0 or z > slab[1] else 1.0 if z > slab[0] else COVERED
+                solid[0, i, j] = solid[1, i, j] = value
+            else:
+                solid[0, i, j], solid[1, i, j] = 1 - OUT_OF_VIEW, OUT_OF_VIEW
     scores = np.zeros((len(leans), side, side), np.float32)
     for k in range(len(leans)):
         cos, sin = scale * np.cos(leans[k]), scale * np.sin(leans[k])
@@ -151,7 +158,7 @@ def _search(
             v = margin + round(sin * probes[p, 0] + cos * probes[p, 1])
             weight = np.float32(probes[p, 3])
             for i in range(side):
-                source, target = solid[v + i, u:], scores[k, i]
+                source, target = solid[int(weight > 0), v + i, u:], scores[k, i]
                 for j in range(side):
                     target[j] += weight * source[j]
     best = -np.inf

@@ -88,7 +88,8 @@ class Follower:
         for other in people(frame):
             offset = (other.bust.neck - self.bust.neck) / self.bust.size
             # Someone passing behind is near in the picture, but not in depth.
-            if np.linalg.norm(offset) < SIDESTEP and offset[2] < SIDESTEP * 0.7:
+            limit = SIDESTEP if found.is_present else 1.6 * SIDESTEP
+            if np.linalg.norm(offset) < limit and offset[2] < 0.7 * limit:
                 guess = replace(self.bust, neck=other.bust.neck, lean=other.bust.lean)
                 grid = grid_around(frame, guess, self._step, WINDOW)
                 refit = fit(grid, guess, radius=0.06, stiffness=0.0)

@@ -19,6 +19,7 @@ TRIALS = 16
 
 Plane = tuple[float, float, float]
 """Inverse depth as a·column + b·row + c."""
+Span = tuple[int, int]
 
 
 def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
@@ -91,17 +92,16 @@ def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.
         i, j = int(trial * 0.7549 % 1 * (rows - 2)), int(trial * 0.5698 % 1 * (columns - 4))
         if tried == TRIALS or not free[i, j] or best[i, j]:
             continue
-        plane = _fit(depth, free, i, min(i + 3, rows), j, min(j + 5, columns))
-        if _members(depth, free, plane, i, min(i + 3, rows))[1] < 6:
+        plane = _fit(depth, free, (i, min(i + 3, rows)), (j, min(j + 5, columns)))
+        if _members(depth, free, plane, (i, min(i + 3, rows)))[1] < 6:
             continue
-        members, count = _members(depth, free, plane, np.int64(0), rows)
+        members, count = _members(depth, free, plane, (0, rows))
         if count > most:
             best, most = members, count
         tried += 1
-    plane, zero = (0.0, 0.0, 0.0), np.int64(0)
     for _ in range(3):
-        plane = _fit(depth, best, zero, rows, zero, columns)
-        best, _ = _members(depth, free, plane, zero, rows)
+        plane = _fit(depth, best, (0, rows), (0, columns))
+        best, _ = _members(depth, free, plane, (0, rows))
     for i in range(rows):
         for j in range(columns):
             free[i, j] &= not _is_near(plane, i, j, depth[i, j])
@@ -109,13 +109,11 @@ def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.
 
 
 @njit(cache=True)
-def _fit(
-    depth: np.ndarray, chosen: np.ndarray, top: int, bottom: int, left: int, right: int
-) -> Plane:
+def _fit(depth: np.ndarray, chosen: np.ndarray, rows: Span, columns: Span) -> Plane:
     """Least squares on inverse depth, which is linear in the picture and has the even noise."""
     n = x = y = w = xx = xy = yy = xw = yw = 1e-12
-    for i in range(top, bottom):
-        for j in range(left, right):
+    for i in range(*rows):
+        for j in range(*columns):
             if chosen[i, j]:
                 inverse = 1 / depth[i, j]
                 n, x, y, w = n + 1, x + j, y + i, w + inverse
@@ -130,11 +128,11 @@ def _fit(
 
 @njit(cache=True)
 def _members(
-    depth: np.ndarray, free: np.ndarray, plane: Plane, top: int, bottom: int
+    depth: np.ndarray, free: np.ndarray, plane: Plane, rows: Span
 ) -> tuple[np.ndarray, int]:
     """Free cells on the plane. Asking neighbours too leaves out stripes across other things."""
     members, count = np.zeros(free.shape, np.bool_), 0
-    for i in range(top + 1, bottom):
+    for i in range(rows[0] + 1, rows[1]):
         for j in range(1, free.shape[1]):
             if (
                 free[i, j]

@@ -122,7 +122,7 @@ def _prominence(quality: float, bust: Bust) -> float:
 
 
 def _displaces(found: Fit, follower: Follower) -> bool:
-    """Whether to leave a figure that has never moved: a coat on a stand must not hold the tracker."""
+    """Whether to leave a figure that has never moved, and may be a coat on a stand."""
     elsewhere = np.linalg.norm(found.bust.neck - follower.bust.neck) > SIDESTEP
     nearer = _prominence(found.quality, found.bust) > _prominence(
         follower.best_quality, follower.bust

@@ -12,7 +12,7 @@ from gestrel.core.frame import Intrinsics
 KNEES = 0.95
 """Metres below the neck past which no hand reaches and the picture is not analysed."""
 LARGEST = 1.1
-"""The size past which the focal length must be wrong, which widens a body but does not deepen it."""
+"""A larger size means a wrong focal length, which widens a body but does not deepen it."""
 
 
 @dataclass(frozen=True, slots=True)
