@@ -9,7 +9,6 @@ import numpy as np
 
 from gestrel.methods.graphical.descent import descend
 from gestrel.methods.graphical.descriptors import (
-    Arrays,
     Descriptors,
     class_count,
     feature_scales,
@@ -18,13 +17,20 @@ from gestrel.methods.graphical.descriptors import (
 from gestrel.methods.graphical.design import Design, zoned_design, zoned_shape
 from gestrel.methods.graphical.forest import ROOT, zone_cliques
 from gestrel.methods.graphical.inference import max_product, sum_product
+from gestrel.methods.protocol import Arrays
 
 PENALTY = 4.0  # each weight's prior precision: with less, a few examples are learned by heart
 AGREEMENT = 4.0  # prior log odds that neighbours share a label: near enough for descent to settle
 
 
 def fit(
-    sequences: Sequence[Descriptors], labels: np.ndarray, *, types: int, zones: int, seed: int = 0
+    sequences: Sequence[Descriptors],
+    labels: np.ndarray,
+    *,
+    types: int,
+    zones: int,
+    penalty: float = PENALTY,
+    seed: int = 0,
 ) -> Arrays:
     """Maximise the probability that every entity has its sequence's label."""
     classes = class_count(sequences, labels)
@@ -42,7 +48,7 @@ def fit(
         return loss(design, node_labels, weights, agreement + learned)
 
     rng = np.random.default_rng(seed)
-    descend(batch_loss, weights, learned, examples=len(sequences), penalty=PENALTY, rng=rng)
+    descend(batch_loss, weights, learned, examples=len(sequences), penalty=penalty, rng=rng)
     pairwise = agreement + learned
     return {"scales": scales, "zones": np.array(zones), "weights": weights, "pairwise": pairwise}
 

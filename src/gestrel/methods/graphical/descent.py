@@ -6,11 +6,12 @@ On hundreds of examples it needs far fewer passes than L-BFGS, and its time does
 from collections.abc import Callable
 
 import numpy as np
+from numba import njit
 
 # From a batch's indices, the weights and the pairwise tables to the mean loss and its gradients.
 Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[float, np.ndarray, np.ndarray]]
 
-STEPS = 400  # 30 passes over 430 examples, which takes a few seconds
+STEPS = 250  # 19 passes over 430 examples: more recognise no better
 BATCH = 32  # examples
 FIRST_RATE = 0.03  # log potential per step, falling to 0: a weight can travel about 6 in all
 MOMENTUM, MEMORY = 0.9, 0.99  # Adam's two decay rates; the second is short, like the run
@@ -37,7 +38,21 @@ def descend(
         for values, gradient, mean, square in zip(
             parameters, gradients, means, squares, strict=True
         ):
-            gradient += penalty / examples * values
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - MEMORY) * (gradient**2 - square)
-            values -= rate * mean / (np.sqrt(square) + LEAST_SLOPE)
+            flat = (array.reshape(-1) for array in (values, gradient, mean, square))
+            _step(*flat, penalty / examples, rate)
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def _step(
+    values: np.ndarray,
+    gradient: np.ndarray,
+    mean: np.ndarray,
+    square: np.ndarray,
+    decay: float,
+    rate: float,
+) -> None:
+    for k in range(len(values)):
+        slope = gradient[k] + decay * values[k]
+        mean[k] += (1 - MOMENTUM) * (slope - mean[k])
+        square[k] += (1 - MEMORY) * (slope * slope - square[k])
+        values[k] -= rate * mean[k] / (np.sqrt(square[k]) + LEAST_SLOPE)

@@ -7,8 +7,6 @@ import numpy as np
 
 from gestrel.core.errors import DataError
 
-Arrays = dict[str, np.ndarray]
-
 LARGEST_FEATURE = 4.0  # spreads from the mean: one tracking glitch must not outvote a whole gesture
 
 

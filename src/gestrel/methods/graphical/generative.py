@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gestrel.methods.graphical.descriptors import (
-    Arrays,
     Descriptors,
     class_count,
     feature_scales,
@@ -19,6 +18,7 @@ from gestrel.methods.graphical.descriptors import (
 from gestrel.methods.graphical.design import Design, gaussian_design
 from gestrel.methods.graphical.forest import Forest
 from gestrel.methods.graphical.inference import sum_product
+from gestrel.methods.protocol import Arrays
 
 Graph = Callable[[Sequence[Descriptors], int], Forest]  # from sequences and the number of zones
 

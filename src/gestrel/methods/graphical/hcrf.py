@@ -10,7 +10,6 @@ import numpy as np
 
 from gestrel.methods.graphical.descent import descend
 from gestrel.methods.graphical.descriptors import (
-    Arrays,
     Descriptors,
     class_count,
     feature_scales,
@@ -19,6 +18,7 @@ from gestrel.methods.graphical.descriptors import (
 from gestrel.methods.graphical.design import Design, zoned_design, zoned_shape
 from gestrel.methods.graphical.forest import CHAIN_LINKS, chains
 from gestrel.methods.graphical.inference import sum_product
+from gestrel.methods.protocol import Arrays
 
 STATES = 3  # for each class: more take longer and recognise no better
 PENALTY = 4.0  # each weight's prior precision: with less, a few examples are learned by heart
@@ -26,14 +26,21 @@ FIRST_SPREAD = 0.1  # of the random first weights: equal states would get equal 
 
 
 def fit(
-    sequences: Sequence[Descriptors], labels: np.ndarray, *, types: int, zones: int, seed: int = 0
+    sequences: Sequence[Descriptors],
+    labels: np.ndarray,
+    *,
+    types: int,
+    zones: int,
+    states: int = STATES,
+    penalty: float = PENALTY,
+    seed: int = 0,
 ) -> Arrays:
     """Maximise the probability of the labels."""
     classes = class_count(sequences, labels)
     scales = feature_scales(sequences, types=types, zones=zones)
     rng = np.random.default_rng(seed)
-    weights = rng.normal(0, FIRST_SPREAD, (*zoned_shape(scales, zones), classes, STATES))
-    pairwise = np.zeros((CHAIN_LINKS, classes, STATES, STATES))
+    weights = rng.normal(0, FIRST_SPREAD, (*zoned_shape(scales, zones), classes, states))
+    pairwise = np.zeros((CHAIN_LINKS, classes, states, states))
 
     def batch_loss(
         batch: np.ndarray, weights: np.ndarray, pairwise: np.ndarray
@@ -41,7 +48,7 @@ def fit(
         design = _design([sequences[index] for index in batch], scales, zones)
         return loss(design, np.take(labels, batch), weights, pairwise)
 
-    descend(batch_loss, weights, pairwise, examples=len(sequences), penalty=PENALTY, rng=rng)
+    descend(batch_loss, weights, pairwise, examples=len(sequences), penalty=penalty, rng=rng)
     return {"scales": scales, "zones": np.array(zones), "weights": weights, "pairwise": pairwise}
 
 

@@ -5,14 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from gestrel.methods.graphical import generative
-from gestrel.methods.graphical.descriptors import Arrays, Descriptors
+from gestrel.methods.graphical.descriptors import Descriptors
 from gestrel.methods.graphical.forest import CHAIN_LINKS, Forest, chains
+from gestrel.methods.protocol import Arrays
 
 STATES = 6  # phases of a gesture: out, stroke and back, each with a start and an end
 
 
 def fit(
-    sequences: Sequence[Descriptors], labels: np.ndarray, *, types: int, zones: int, seed: int = 0
+    sequences: Sequence[Descriptors],
+    labels: np.ndarray,
+    *,
+    types: int,
+    zones: int,
+    states: int = STATES,
+    seed: int = 0,
 ) -> Arrays:
     """Fit each class's model by Baum-Welch."""
     return generative.fit(
@@ -20,7 +27,7 @@ def fit(
         labels,
         _graph,
         links=CHAIN_LINKS,
-        states=STATES,
+        states=states,
         types=types,
         zones=zones,
         seed=seed,

@@ -9,14 +9,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from gestrel.methods.graphical import generative
-from gestrel.methods.graphical.descriptors import Arrays, Descriptors
+from gestrel.methods.graphical.descriptors import Descriptors
 from gestrel.methods.graphical.forest import Forest, zone_cliques
+from gestrel.methods.protocol import Arrays
 
 STATES = 6  # of an entity or a zone: a few more than Hu's four zones, for other ways to perform
 
 
 def fit(
-    sequences: Sequence[Descriptors], labels: np.ndarray, *, types: int, zones: int, seed: int = 0
+    sequences: Sequence[Descriptors],
+    labels: np.ndarray,
+    *,
+    types: int,
+    zones: int,
+    states: int = STATES,
+    seed: int = 0,
 ) -> Arrays:
     """Fit each class's clique potentials and Gaussians."""
     return generative.fit(
@@ -24,7 +31,7 @@ def fit(
         labels,
         _graph,
         links=2 * zones,
-        states=STATES,
+        states=states,
         types=types,
         zones=zones,
         seed=seed,
