@@ -1,12 +1,13 @@
 """Hu's chapter 4 from end to end: an outline's tokens in, head, torso and limb trees out."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.head import HEAD_HEIGHT, HEAD_WIDTH, head_candidates
 from gestrel.body.depth.limbs import group_tokens, limb_tree
 from gestrel.body.depth.reference import Reference, body_reference
@@ -18,6 +19,8 @@ LIKELY = 0.3
 """The likelihood below which the backup model stands in for the head or the torso."""
 NOD = 0.18
 """Metres that a head may lie from where it is expected. A fist farther off is no rival."""
+TRUST = 0.3
+"""The share of the way to a certain outline that the head moves in a frame. Arms distort them."""
 NOD_KEPT = 0.8
 """The share of its last offset from the backup model at which the head is expected."""
 SHOULDER_DROP = 0.06
@@ -102,35 +105,34 @@ class Anatomy:
 def dissect(view: View, nod: np.ndarray) -> Anatomy:
     """Sort a figure's edge tokens into body parts, given the last frame's `Anatomy.nod`."""
     shape = depth_shape(view.grid.depth, view.grid.camera)
-    cuts = shape.partition_points
-    points = shape.positions[cuts]
+    points = shape.positions.take(shape.partition_points, axis=0)
     reference = body_reference(points) if len(points) >= 6 else None
     modelled = view.bust.at(0.0, -HEAD_RISE)
     head, likelihood = _head(view, shape, reference, modelled + NOD_KEPT * nod)
 
-    starts, ends = shape.positions[shape.token_ends[:, 0]], shape.positions[shape.token_ends[:, 1]]
-    x, _, z = view.bust.neck
-    top = view.bust.neck[1] - SHOULDER_DROP
+    starts, ends = shape.positions.take(shape.token_ends.T, axis=0)
+    x, y, z = view.bust.neck.tolist()
+    top = y - SHOULDER_DROP
     left, right, confidence = torso_sides(starts, ends, view.bust.at(0.0, TORSO_HEIGHT / 3)[0], top)
     if confidence < LIKELY:
         left, right = x - TORSO_WIDTH / 2, x + TORSO_WIDTH / 2
-    half = np.array([HEAD_WIDTH / 2, HEAD_HEIGHT / 2, 0.0])
+    (u, v, w), wide, high = head.tolist(), HEAD_WIDTH / 2, HEAD_HEIGHT / 2
     boxes = np.array(
         [
-            [head - half - (0, 0, 0.04), head + half + (0, 0, 0.18)],
-            [(left, top, z - 0.08), (right, top + TORSO_HEIGHT, z + 0.22)],
+            [(u - wide, v - high, w - 0.04), (u + wide, v + high, w + 0.18)],
+            [(left, top, z - 0.05), (right, top + TORSO_HEIGHT, z + 0.25)],
         ]
     )
-    middle, y = (left + right) / 2, top + SHOULDER_DROP
+    middle = (left + right) / 2
     shoulders = np.array([(middle + way * SHOULDER_WIDTH / 2, y, z) for way in (1, -1)])
 
     parts = _label_tokens(shape.positions, shape.token_ends, boxes, shoulders)
     on_limbs = np.flatnonzero(parts == Part.LEFT_ARM.value)
     parts[on_limbs] += group_tokens(shape.positions, shape.token_ends[on_limbs], shoulders)
     limbs = []
-    for side, shoulder in enumerate(shoulders):
+    for arm, shoulder in enumerate(shoulders, Part.LEFT_ARM.value):
         nodes, positions, traces, clearance = _limb_points(
-            shape.positions, shape.token_ends, shape.token_traces, parts == 2 + side, boxes
+            shape.positions, shape.token_ends, shape.token_traces, parts == arm, boxes
         )
         limbs.append(Limb(nodes, *limb_tree(positions, traces, shoulder, clearance)))
     return Anatomy(
@@ -141,22 +143,22 @@ def dissect(view: View, nod: np.ndarray) -> Anatomy:
 def _head(
     view: View, shape: Shape, reference: Reference | None, expected: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """The likeliest outline near the expected head, else the expected head itself."""
+    """The expected head, drawn towards the likeliest outline near it."""
     if reference is None:
         return expected, 0.0
     cuts, traces = _laps(shape.partition_points, shape.trace_bounds, shape.trace_closed)
     found = head_candidates(
-        view.grid.depth, view.grid.lens, shape.positions[cuts], traces, reference
+        view.grid.depth, view.grid.lens, shape.positions.take(cuts, axis=0), traces, reference
     )
-    best, most = expected, 0.0
+    best, most, (u, v, w) = expected, 0.0, expected.tolist()
     for x, y, z, likelihood in found.tolist():
-        near = np.hypot(x / z - expected[0] / expected[2], y / z - expected[1] / expected[2]) * z
-        if near < NOD and abs(z - expected[2]) < 2 * NOD and likelihood > max(most, LIKELY):
+        near = math.hypot(x / z - u / w, y / z - v / w) * z
+        if near < NOD and abs(z - w) < 2 * NOD and likelihood > max(most, LIKELY):
             best, most = np.array([x, y, z]), likelihood
-    return best, most
+    return expected + TRUST * most * (best - expected), most
 
 
-@njit(cache=True)
+@kernel
 def _laps(
     cuts: np.ndarray, bounds: np.ndarray, closed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -175,7 +177,7 @@ def _laps(
     return order[:count], traces[:count]
 
 
-@njit(cache=True)
+@kernel
 def _outside(point: np.ndarray, box: np.ndarray) -> float:
     """Metres from a point to a box, 0 within it."""
     total = 0.0
@@ -184,7 +186,7 @@ def _outside(point: np.ndarray, box: np.ndarray) -> float:
     return np.sqrt(total)
 
 
-@njit(cache=True)
+@kernel
 def _label_tokens(
     positions: np.ndarray, token_ends: np.ndarray, boxes: np.ndarray, shoulders: np.ndarray
 ) -> np.ndarray:
@@ -208,7 +210,7 @@ def _label_tokens(
     return parts
 
 
-@njit(cache=True)
+@kernel
 def _limb_points(
     positions: np.ndarray,
     token_ends: np.ndarray,

@@ -4,9 +4,11 @@ Every patch of arm is tried as each hand, with the elbow at several places on th
 two bones allow. Costs are in square decimetres of arm left unexplained; a hand is about one.
 """
 
-import numpy as np
-from numba import njit
+import math
 
+import numpy as np
+
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.relief import ramp
 
@@ -22,8 +24,10 @@ THICKNESS = 0.04
 """Metres from a bone within which a patch is wholly explained."""
 FADE = 0.03
 """Metres further at which it is not explained at all."""
-SWIVELS = 10
-"""Places tried for the elbow."""
+SWIVELS = tuple(
+    (math.cos(a), math.sin(a)) for a in np.radians([0, 36, -36, 72, -72, 110, -110, 180])
+)
+"""The cosine and sine of each turn of the elbow that is tried, from hanging down."""
 
 IN_THE_AIR = 0.7
 """The cost of a point of the arm where the camera sees through to something farther."""
@@ -49,11 +53,13 @@ JUMP = 1.2
 """The most that it costs for a hand to leave its path, so that a mistake is never kept for long."""
 ELBOW_JUMP = 0.6
 """The same for an elbow."""
+HOPELESS = 1.0
+"""The extra cost of an elbow that is hardly ever made up by what it explains."""
 SHARED = 0.17
 """The cost for each square decimetre that both arms claim."""
 
 
-@njit(cache=True)
+@kernel
 def best_arms(
     hands: np.ndarray,
     costs: np.ndarray,
@@ -77,9 +83,13 @@ def best_arms(
     Returns:
         (2,) indices into `hands`, and (2, 3) elbows.
     """
-    count, spots = hands.shape[1], np.ascontiguousarray(patches.T)
+    # One column a patch, padded with empty ones to whole vector registers.
+    count, spots = hands.shape[1], np.zeros((4, (len(patches) + 15) // 16 * 16))
+    for p in range(len(patches)):
+        for field in range(4):
+            spots[field, p] = patches[p, field]
     totals, elbows = np.full((2, count), np.inf), np.zeros((2, count, 3))
-    covers, cover = np.zeros((2, count, len(patches))), np.empty(len(patches))
+    covers, cover = np.zeros((2, count, spots.shape[1])), np.empty(spots.shape[1])
     gains = np.zeros((2, count))
     for side in range(2):
         outward, shoulder = 1.0 - 2 * side, _vector(shoulders[side])
@@ -94,14 +104,20 @@ def best_arms(
             base += FOLDED * (1 - ramp(reach, 0.1, 0.2))
             base += CROSSED * max(outward * (shoulder[0] - hand[0]) - 0.18, 0.0)
             base += JUMP * _surprise(hand, _vector(expected[side, 1]), leeway)
-            for swivel in range(SWIVELS if reach < UPPER_ARM + FOREARM else 1):
-                elbow, raised = _elbow(shoulder, hand, outward * 2 * np.pi * swivel / SWIVELS)
-                cost = base + RAISED_ELBOW * raised
+            centre, down, aside = _elbow_circle(shoulder, hand)
+            for swivel in range(len(SWIVELS)):
+                cos, sin = SWIVELS[swivel]
+                if reach >= UPPER_ARM + FOREARM and cos < 1:
+                    break
+                elbow = _along(_along(centre, down, cos), aside, outward * sin)
+                cost = base + RAISED_ELBOW * (1 - cos) / 2
                 cost += INWARD_ELBOW * max(outward * (shoulder[0] - elbow[0]) - 0.04, 0.0)
                 cost += BACKWARD_ELBOW * max(elbow[2] - shoulder[2] - 0.1, 0.0)
                 cost += ELBOW_JUMP * _surprise(elbow, _vector(expected[side, 0]), leeway)
+                if cost > totals[side, h] + HOPELESS:
+                    continue
                 cost += _unsupported(shoulder, elbow, hand, front, armness, lens, picture)
-                if cost > totals[side, h] + 1.5:  # hardly ever made up by what it explains
+                if cost > totals[side, h] + HOPELESS:
                     continue
                 gain = _explain(shoulder, elbow, hand, spots, cover)
                 if cost - gain < totals[side, h] - gains[side, h]:
@@ -130,63 +146,62 @@ def best_arms(
 Vector = tuple[float, float, float]
 
 
-@njit(cache=True)
+@kernel
 def _vector(row: np.ndarray) -> Vector:
     return row[0], row[1], row[2]
 
 
-@njit(cache=True)
+@kernel
 def _minus(a: Vector, b: Vector) -> Vector:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@njit(cache=True)
+@kernel
 def _along(start: Vector, way: Vector, amount: float) -> Vector:
     return start[0] + amount * way[0], start[1] + amount * way[1], start[2] + amount * way[2]
 
 
-@njit(cache=True)
+@kernel
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@njit(cache=True)
+@kernel
 def _length(a: Vector) -> float:
     return np.sqrt(_dot(a, a))
 
 
-@njit(cache=True)
+@kernel
 def _unit(a: Vector) -> Vector:
     return _along((0.0, 0.0, 0.0), a, 1 / max(_length(a), 1e-9))
 
 
-@njit(cache=True)
+@kernel
 def _surprise(point: Vector, expected: Vector, leeway: float) -> float:
     """From 0 where a point was expected towards 1 far from there."""
     miss = _dot(_minus(point, expected), _minus(point, expected))
     return miss / (miss + leeway * leeway)
 
 
-@njit(cache=True)
-def _elbow(shoulder: Vector, hand: Vector, swivel: float) -> tuple[Vector, float]:
-    """The elbow turned by `swivel` from hanging down and back, and how raised it is from 0 to 1."""
+@kernel
+def _elbow_circle(shoulder: Vector, hand: Vector) -> tuple[Vector, Vector, Vector]:
+    """The circle on which the elbow lies: its centre, and radii down-and-back and to one side."""
     reach, axis = _length(_minus(hand, shoulder)), _unit(_minus(hand, shoulder))
-    if reach >= UPPER_ARM + FOREARM:
-        return _along(shoulder, axis, reach * UPPER_ARM / (UPPER_ARM + FOREARM)), 0.0
-    run = (reach**2 + UPPER_ARM**2 - FOREARM**2) / (2 * reach)
-    radius = np.sqrt(max(UPPER_ARM**2 - run**2, 0.0))
+    run, radius = reach * UPPER_ARM / (UPPER_ARM + FOREARM), 0.0
+    if reach < UPPER_ARM + FOREARM:
+        run = (reach**2 + UPPER_ARM**2 - FOREARM**2) / (2 * reach)
+        radius = np.sqrt(max(UPPER_ARM**2 - run**2, 0.0))
     rest = (0.0, 0.95, 0.31)
-    down = _unit(_along(rest, axis, -_dot(rest, axis)))
+    down = _along((0.0, 0.0, 0.0), _unit(_along(rest, axis, -_dot(rest, axis))), radius)
     aside = (
         axis[1] * down[2] - axis[2] * down[1],
         axis[2] * down[0] - axis[0] * down[2],
         axis[0] * down[1] - axis[1] * down[0],
     )
-    elbow = _along(_along(shoulder, axis, run), down, radius * np.cos(swivel))
-    return _along(elbow, aside, radius * np.sin(swivel)), (1 - np.cos(swivel)) / 2
+    return _along(shoulder, axis, run), down, aside
 
 
-@njit(cache=True)
+@kernel
 def _unsupported(
     shoulder: Vector,
     elbow: Vector,
@@ -222,7 +237,7 @@ def _unsupported(
     return cost
 
 
-@njit(cache=True, fastmath=True)
+@kernel
 def _explain(
     shoulder: Vector, elbow: Vector, hand: Vector, spots: np.ndarray, cover: np.ndarray
 ) -> float:

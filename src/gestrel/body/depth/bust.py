@@ -5,6 +5,7 @@ reading at the body's depth; an outer one wants something farther. An arm can co
 probe but cannot empty an inner one, so misses inside cost more, and raised arms barely pull.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,6 +78,7 @@ class Bust:
 
     def at(self, right: float, down: float, away: float = 0.0) -> np.ndarray:
         """The point that lies so many typical metres from the neck, along the body's axes."""
-        cos, sin = np.cos(self.lean), np.sin(self.lean)
-        offset = np.array([cos * right - sin * down, sin * right + cos * down, away])
-        return self.neck + self.size * offset
+        cos, sin = math.cos(self.lean), math.sin(self.lean)
+        (x, y, z), size = self.neck.tolist(), self.size
+        x, y = x + size * (cos * right - sin * down), y + size * (sin * right + cos * down)
+        return np.array([x, y, z + size * away])

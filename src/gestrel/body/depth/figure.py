@@ -1,9 +1,9 @@
 """Separating the person from the room, by growing outwards from the chest."""
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.bust import Bust
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Grid, Lens
 from gestrel.body.depth.room import is_on_plane, noise
 
@@ -23,6 +23,7 @@ SHADOW = 4
 """Cells without a reading that may lie between a hand and the body on which it casts a shadow."""
 
 _ROOM, _OUT_OF_REACH, _FREE, _TAKEN = range(4)
+_DOWN, _RIGHT = (0, 0, 1, -1), (1, -1, 0, 0)
 
 
 def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
@@ -32,7 +33,7 @@ def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
     return _grow(grid.depth, state, grid.lens, x, y, z, bust.size)
 
 
-@njit(cache=True)
+@kernel
 def _classify(
     depth: np.ndarray,
     lens: Lens,
@@ -61,7 +62,7 @@ def _classify(
     return state
 
 
-@njit(cache=True)
+@kernel
 def _grow(
     depth: np.ndarray,
     state: np.ndarray,
@@ -88,7 +89,14 @@ def _grow(
         i, j = cells[done, 0], cells[done, 1]
         person[i, j] = depth[i, j]
         done += 1
-        for di, dj in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+        inner = 0 < i < rows - 1 and 0 < j < columns - 1
+        if (
+            inner
+            and state[i - 1, j] & state[i + 1, j] & state[i, j - 1] & state[i, j + 1] == _TAKEN
+        ):
+            continue
+        for way in range(4):
+            di, dj = _DOWN[way], _RIGHT[way]
             v, u, gap = i + di, j + dj, 0
             while 0 <= v < rows and 0 <= u < columns and depth[v, u] == 0 and gap < SHADOW:
                 v, u, gap = v + di, u + dj, gap + 1
@@ -104,7 +112,7 @@ def _grow(
     return person
 
 
-@njit(cache=True)
+@kernel
 def _flood(
     depth: np.ndarray,
     state: np.ndarray,
@@ -122,7 +130,8 @@ def _flood(
         i, j = cells[done, 0], cells[done, 1]
         done += 1
         limit = STEP + noise(depth[i, j])
-        for v, u in ((i, j + 1), (i, j - 1), (i + 1, j), (i - 1, j)):
+        for way in range(4):
+            v, u = i + _DOWN[way], j + _RIGHT[way]
             if 0 <= v < rows and 0 <= u < columns and abs(depth[v, u] - depth[i, j]) < limit:
                 if state[v, u] == _FREE:
                     state[v, u] = _TAKEN

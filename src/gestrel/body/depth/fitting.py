@@ -1,28 +1,26 @@
 """Fitting the backup body model to raw depth, and judging how well it fits."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.bust import (
-    ABOVE_SHOULDERS,
     BELLY,
-    BESIDE_ARMS,
-    BESIDE_HEAD,
     CHEST,
     GROUP_SIZES,
     HEAD,
     Bust,
 )
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Grid, project
 
 BEHIND = 0.26
 """Metres behind the chest at which the room begins, unless a wall is closer: past the ears."""
 IN_FRONT = 0.28
 """Metres before the chest from which a reading hides the body rather than being part of it."""
-LEANS = (-0.7, -0.48, -0.26, -0.1, 0.0, 0.1, 0.26, 0.48, 0.7)
-"""Radians of sideways lean that are tried."""
+LEAN_STEP, MOST_LEAN = 0.14, 0.7
+"""Radians between the three sideways leans that are tried in a frame, and the most in all."""
 LEAN_COST = 5.0
 """Probes' worth of evidence that each radian of lean must earn, since people are mostly upright."""
 COVERED = 0.55
@@ -33,7 +31,7 @@ LIKENESS = 20.9
 """Of a possible 27. People at rest score about 24, and shelves seldom over 20."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fit:
     """A bust and the evidence for it.
 
@@ -57,8 +55,9 @@ class Fit:
     @property
     def is_present(self) -> bool:
         """Something like a body is still here, perhaps bent, turned or behind its own arms."""
-        stands_out = self.agreement[[BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS]].max() > 0.3
-        solid = self.agreement[CHEST] > 0.5 or self.agreement[[HEAD, CHEST, BELLY]].mean() > 0.45
+        head, chest, belly, *outer = self.agreement.tolist()
+        stands_out = max(outer) > 0.3
+        solid = chest > 0.5 or (head + chest + belly) / 3 > 0.45
         return bool(solid and stands_out and self.hidden < 0.9)
 
     @property
@@ -83,7 +82,7 @@ class Fit:
         """Under a half when most of the head is out of the picture."""
         return float(min(0.9 * self.in_view[HEAD], 0.5 + self.agreement[HEAD] / 2))
 
-    @property
+    @cached_property
     def quality(self) -> float:
         """The share of all probes in view that agree, from 0 to 1."""
         counts = self.in_view * GROUP_SIZES
@@ -96,9 +95,10 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     Args:
         stiffness: How many probes' worth of evidence it takes to move by the whole radius.
     """
-    x, y, z = project(grid.camera, guess.neck)
+    x, y, z = project(grid.camera, guess.neck).tolist()
     scale = grid.camera.fx * guess.size / z
-    leans = np.array([lean for lean in LEANS if abs(lean - guess.lean) < 0.27])
+    lean = min(max(round(guess.lean / LEAN_STEP) * LEAN_STEP, -MOST_LEAN), MOST_LEAN)
+    leans = np.array([lean - LEAN_STEP, lean, lean + LEAN_STEP])
     reach = max(round(radius * scale), 1)
     probes = guess.probes
     slab = z - IN_FRONT * guess.size, _back(grid.depth, x, y, z, guess.size, scale)
@@ -110,7 +110,7 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     return Fit(replace(guess, neck=neck, lean=lean), *evidence, upright, slab[1])
 
 
-@njit(cache=True)
+@kernel
 def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float) -> float:
     """The depth at which the room begins: most of the way to whatever is seen past the head."""
     total, count = 0.0, 0
@@ -125,7 +125,7 @@ def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: f
     return z + (total / count if count else BEHIND * size)
 
 
-@njit(cache=True)
+@kernel
 def _search(
     depth: np.ndarray,
     probes: np.ndarray,
@@ -138,7 +138,7 @@ def _search(
     stiffness: float,
 ) -> tuple[float, float, float]:
     """Score every shift and lean; average the best of them, which resolves less than a cell."""
-    side, margin = 2 * reach + 1, int(0.45 * scale) + 2
+    side, margin = 2 * reach + 1, int(0.42 * scale) + 2
     left, top = round(x) - reach - margin, round(y) - reach - margin
     span = side + 2 * margin
     solid = np.empty((2, span, span), np.float32)  # as outer and as inner probes read it
@@ -157,16 +157,16 @@ def _search(
             u = margin + round(cos * probes[p, 0] - sin * probes[p, 1])
             v = margin + round(sin * probes[p, 0] + cos * probes[p, 1])
             weight = np.float32(probes[p, 3])
+            layer = solid[int(weight > 0)]
             for i in range(side):
-                source, target = solid[int(weight > 0), v + i, u:], scores[k, i]
                 for j in range(side):
-                    target[j] += weight * source[j]
+                    scores[k, i, j] += weight * layer[np.uint64(v + i), np.uint64(u + j)]
     best = -np.inf
     for k in range(len(leans)):
         for i in range(side):
             for j in range(side):
-                moved = np.hypot(round(x) + j - reach - x, round(y) + i - reach - y) / reach
-                scores[k, i, j] -= stiffness * moved**2 + LEAN_COST * abs(leans[k])
+                moved = (round(x) + j - reach - x) ** 2 + (round(y) + i - reach - y) ** 2
+                scores[k, i, j] -= stiffness * moved / reach**2 + LEAN_COST * abs(leans[k])
                 best = max(best, scores[k, i, j])
     total = across = down = lean = 0.0
     for k in range(len(leans)):
@@ -181,7 +181,7 @@ def _search(
     return round(x) + across / total, round(y) + down / total, lean / total
 
 
-@njit(cache=True)
+@kernel
 def _inspect(
     depth: np.ndarray,
     probes: np.ndarray,
@@ -226,7 +226,7 @@ def _inspect(
     return agreement, in_view, covered, roundness
 
 
-@njit(cache=True)
+@kernel
 def _chest_depth(
     depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
 ) -> tuple[float, float]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from statistics import median
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.fitting import Fit, fit
 from gestrel.body.depth.grid import Grid, project
 from gestrel.body.depth.search import cell_step, grid_around, people
@@ -24,6 +24,8 @@ SEARCH_INTERVAL = 0.3
 """Seconds between searches of the whole frame while the model fits badly."""
 POOR_FIT = 0.72
 """The quality below which the model may have slipped; a clear view gives 0.8 to 0.95."""
+SUDDEN_DROP = 0.12
+"""The fall in quality from one frame to the next that suggests a jump in the video."""
 OUTER_WIDTH = 0.45
 """Metres across a typical adult's upper arms, just below the shoulder joints."""
 GIRTH_SHARE = 0.45
@@ -69,8 +71,10 @@ class Follower:
         elapsed = min(max(frame.time - self._time, 0.01), 0.15)
         self._time = frame.time
         self.grid = self._sample(frame)
-        found = fit(self.grid, self.fit.bust, radius=0.04 + TOP_SPEED * elapsed / 2, stiffness=6.0)
-        worsened = found.quality < self.fit.quality - 0.12 or not found.is_present
+        # The search starts from the last fit, since the smoothed bust lags behind it.
+        guess = Bust(self.fit.bust.neck, self.bust.size, self.fit.bust.lean, self.bust.breadth)
+        found = fit(self.grid, guess, radius=0.04 + TOP_SPEED * elapsed / 2, stiffness=6.0)
+        worsened = found.quality < self.fit.quality - SUDDEN_DROP or not found.is_present
         poor = found.quality < POOR_FIT and frame.time > self._searched + SEARCH_INTERVAL
         if worsened or poor:
             found = self._search_nearby(frame, found)
@@ -109,14 +113,14 @@ class Follower:
         move = seen.neck - self.bust.neck
         rate = 3.0 + 12.0 * (move / (JITTER * self.bust.size)) ** 2
         neck = self.bust.neck + move * (1 - np.exp(-rate * elapsed))
-        lean = self.bust.lean + (seen.lean - self.bust.lean) * (1 - np.exp(-8 * elapsed))
+        lean = self.bust.lean + (seen.lean - self.bust.lean) * (1 - math.exp(-8 * elapsed))
         self.bust = replace(self.bust, neck=neck, lean=lean)
 
     def _measure(self) -> None:
         """Refine the size from the width of the shoulders, whenever both arms hang."""
         if self.fit.agreement[ABOVE_SHOULDERS] < 0.5 or self.fit.agreement[BESIDE_ARMS] < 0.3:
             return
-        x, y, z = project(self.grid.camera, self.bust.neck)
+        x, y, z = project(self.grid.camera, self.bust.neck).tolist()
         cell = z / self.grid.camera.fx
         slab = z - 0.12 * self.bust.size, self.fit.back
         cells = _outer_width(self.grid.depth, x, y, slab, self.bust.size * self.bust.breadth / cell)
@@ -125,11 +129,10 @@ class Follower:
         self._widths.append(cells * cell / OUTER_WIDTH)
         width = median(self._widths)
         size = width - min(max(GIRTH_SHARE * (width - 1), -MOST_GIRTH), MOST_GIRTH)
-        self.bust = replace(self.bust, size=size, breadth=width / size)
-        self.fit = replace(self.fit, bust=replace(self.fit.bust, size=size, breadth=width / size))
+        self.bust = Bust(self.bust.neck, size, self.bust.lean, width / size)
 
 
-@njit(cache=True)
+@kernel
 def _outer_width(
     depth: np.ndarray, x: float, y: float, slab: tuple[float, float], scale: float
 ) -> float:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gestrel.body.depth.compiled import kernel
 from gestrel.core.frame import Frame, Intrinsics
 
 SAME_SURFACE = 0.03
@@ -80,39 +80,53 @@ class Grid:
 
 def project(camera: Intrinsics, points: np.ndarray) -> np.ndarray:
     """Turn (..., 3) metres into rows of x, y and depth: the inverse of `Intrinsics.lift`."""
-    flat = points * (camera.fx, camera.fy, 1.0) / points[..., 2:] + (camera.cx, camera.cy, 0.0)
-    flat[..., 2] = points[..., 2]
+    lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
+    return _project(points.reshape(-1, 3), lens).reshape(points.shape)
+
+
+@kernel
+def _project(points: np.ndarray, lens: Lens) -> np.ndarray:
+    fx, fy, cx, cy = lens
+    flat = points.copy()
+    for p in range(len(points)):
+        flat[p, 0] = cx + fx * points[p, 0] / points[p, 2]
+        flat[p, 1] = cy + fy * points[p, 1] / points[p, 2]
     return flat
 
 
-@njit(cache=True)
+@kernel
 def _sample(
     image: np.ndarray, step: float, column: int, row: int, columns: int, rows: int
 ) -> np.ndarray:
     """Average the nearest surface among four readings a cell. A lone reading is a speck."""
-    depth = np.zeros((rows, columns), np.float32)
+    depth = np.empty((rows, columns), np.float32)
+    picks = np.empty((2, columns), np.uint32)
+    for j in range(columns):
+        picks[0, j], picks[1, j] = (column + j + 0.25) * step, (column + j + 0.75) * step
+    # Gathering a row's readings first leaves a loop without branches, which is vectorised.
+    readings = np.empty((4, columns), np.float32)
+    zero, one, far = np.float32(0), np.float32(1), np.float32(np.inf)
     for i in range(rows):
         upper, lower = image[int((row + i + 0.25) * step)], image[int((row + i + 0.75) * step)]
         for j in range(columns):
-            left, right = int((column + j + 0.25) * step), int((column + j + 0.75) * step)
-            readings = (upper[left], upper[right], lower[left], lower[right])
-            nearest, valid = np.inf, 0
-            for reading in readings:
-                if 0 < reading < np.inf:
-                    nearest = min(nearest, reading)
-                    valid += 1
-            if valid < 2:
-                continue
-            total, count = 0.0, 0
-            for reading in readings:
-                if 0 < reading <= nearest * (1 + SAME_SURFACE):
-                    total += reading
-                    count += 1
-            depth[i, j] = total / count
+            readings[0, j], readings[1, j] = upper[picks[0, j]], upper[picks[1, j]]
+            readings[2, j], readings[3, j] = lower[picks[0, j]], lower[picks[1, j]]
+        for j in range(columns):
+            nearest, valid, total, count = far, zero, zero, zero
+            for k in range(4):
+                reading = readings[k, j] if readings[k, j] > zero else far
+                nearest = reading if reading < nearest else nearest
+                valid += one if reading < far else zero
+            limit = nearest * np.float32(1 + SAME_SURFACE)
+            for k in range(4):
+                is_same = (readings[k, j] > zero) & (readings[k, j] <= limit)
+                total += readings[k, j] if is_same else zero
+                count += one if is_same else zero
+            depth[i, j] = total / count if valid > one else zero
     return depth
 
 
-@njit(cache=True)
+@kernel
 def _cut_out(
     image: np.ndarray, figure: np.ndarray, step: float, x0: float, y0: float, cut: np.ndarray
 ) -> None:
@@ -129,7 +143,9 @@ def _cut_out(
             reach = step / 2 if inner else step
             slack = 0.3 if inner else SAME_SURFACE * depth
             x, y = x0 + j * step + 1, y0 + i * step + 1
+            left, right = max(int(x - reach), 0), min(int(x + reach), image.shape[1])
             for v in range(max(int(y - reach), 0), min(int(y + reach), image.shape[0])):
-                for u in range(max(int(x - reach), 0), min(int(x + reach), image.shape[1])):
-                    if abs(image[v, u] - depth) < slack:
-                        cut[v, u] = image[v, u]
+                for u in range(left, right):
+                    pixel = np.uint64(v), np.uint64(u)  # unsigned, so not checked for wrapping
+                    if abs(image[pixel] - depth) < slack:
+                        cut[pixel] = image[pixel]

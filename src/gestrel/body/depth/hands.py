@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.anatomy import Anatomy
 from gestrel.body.depth.arms import best_arms
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
-from gestrel.body.depth.relief import Relief, relief_of
+from gestrel.body.depth.relief import relief_of
 from gestrel.body.depth.view import View
 
 SHOULDER, DROOP, SET_BACK = 0.18, 0.02, 0.04
@@ -21,6 +21,8 @@ HAND_SPEED = 2.5
 """Metres a second by which a hand may stray from its foreseen path at half the full cost."""
 MOMENTUM = 0.5
 """The share of its last move that a hand is foreseen to repeat."""
+MEMORY = 1.0
+"""Seconds after which where a hand was says nothing about where it is."""
 HANGING = 0.6
 """The head start of a hanging hand, which merges with the thigh and so explains little."""
 SALIENT = 0.3
@@ -55,13 +57,16 @@ class Hands:
 
     def update(self, time: float, view: View, anatomy: Anatomy) -> None:
         """Find the hands in the next view."""
-        elapsed, self._time = min(max(time - self._time, 0.01), 1.0), time
+        is_first = time - self._time >= MEMORY
+        elapsed, self._time = min(max(time - self._time, 0.01), MEMORY), time
         neck, lens = view.bust.neck, view.grid.lens
         relief = relief_of(view, anatomy.head)
         shoulders = _shoulders(view, relief.turn)
         expected = neck + self._joints + MOMENTUM * min(elapsed, 0.1) * self._velocity
-        hands, costs = _candidates(view, relief, shoulders, anatomy, neck + self._joints[:, 1])
-        if elapsed == 1.0:
+        hanging = _hanging(view.grid.depth, lens, shoulders, relief.hips)
+        before = neck + self._joints[:, 1]
+        hands, costs = _candidates(hanging, before, relief.patches, anatomy.leading_points)
+        if is_first:
             costs[:, _STAYING] = np.inf
         chosen, elbows = best_arms(
             hands,
@@ -80,10 +85,10 @@ class Hands:
             hand = hands[side, choice]
             if choice >= _FIRST_PATCH:
                 hand = _palm(view.grid.depth, relief.armness, lens, elbows[side], hand)
-            joints[side] = elbows[side], hand
+            joints[side, 0], joints[side, 1] = elbows[side], hand
             self.confidence[side] = _visibility(hand, relief.front, lens, view.picture)
         joints -= neck
-        self._velocity = (joints - self._joints) / elapsed * (elapsed < 1.0)
+        self._velocity = (joints - self._joints) / elapsed * (not is_first)
         self._joints = joints
         move = joints[:, 1] - self._smooth
         rate = 4.0 + 12.0 * (move**2).sum(axis=1, keepdims=True) / TREMOR**2
@@ -97,23 +102,28 @@ def _shoulders(view: View, turn: float) -> np.ndarray:
     return np.array([view.bust.at(way * across, DROOP, SET_BACK + way * away) for way in (1, -1)])
 
 
+@kernel
 def _candidates(
-    view: View, relief: Relief, shoulders: np.ndarray, anatomy: Anatomy, before: np.ndarray
+    hanging: np.ndarray, before: np.ndarray, patches: np.ndarray, leading: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each side, the places that its hand could be and their costs."""
-    patches = relief.patches[:, :3]
-    hands = np.empty((2, _FIRST_PATCH + len(patches), 3))
-    costs = np.zeros(hands.shape[:2])
-    hands[:, _HANGING] = _hanging(view.grid.depth, view.grid.lens, shoulders, relief.hips)
-    hands[:, _STAYING] = before
-    hands[:, _FIRST_PATCH:] = patches
-    costs[:, _HANGING], costs[:, _STAYING] = -HANGING, UNSEEN
-    apart = ((patches - anatomy.leading_points[:, None]) ** 2).sum(axis=2)
-    costs[:, _FIRST_PATCH:] -= SALIENT * (apart < (2 * PALM) ** 2)
+    count = _FIRST_PATCH + len(patches)
+    hands, costs = np.empty((2, count, 3)), np.empty((2, count))
+    for side in range(2):
+        costs[side, _HANGING], costs[side, _STAYING] = -HANGING, UNSEEN
+        for axis in range(3):
+            hands[side, _HANGING, axis] = hanging[side, axis]
+            hands[side, _STAYING, axis] = before[side, axis]
+        for p in range(len(patches)):
+            apart = 0.0
+            for axis in range(3):
+                hands[side, _FIRST_PATCH + p, axis] = patches[p, axis]
+                apart += (patches[p, axis] - leading[side, axis]) ** 2
+            costs[side, _FIRST_PATCH + p] = -SALIENT if apart < (2 * PALM) ** 2 else 0.0
     return hands, costs
 
 
-@njit(cache=True)
+@kernel
 def _hanging(depth: np.ndarray, lens: Lens, shoulders: np.ndarray, hips: float) -> np.ndarray:
     """Where each hand is if its arm hangs: just inside the figure's edge, beside the thigh."""
     fx, fy, cx, cy = lens
@@ -137,7 +147,7 @@ def _hanging(depth: np.ndarray, lens: Lens, shoulders: np.ndarray, hips: float) 
     return hands
 
 
-@njit(cache=True)
+@kernel
 def _palm(
     depth: np.ndarray, armness: np.ndarray, lens: Lens, elbow: np.ndarray, hand: np.ndarray
 ) -> np.ndarray:
@@ -168,7 +178,7 @@ def _palm(
     return palm
 
 
-@njit(cache=True)
+@kernel
 def _visibility(
     hand: np.ndarray, front: np.ndarray, lens: Lens, picture: tuple[float, float, float, float]
 ) -> float:

@@ -1,8 +1,8 @@
 """The head, as the convex run of partition points with the best shape, place and size (Hu §4.3)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.reference import Reference
 
@@ -12,7 +12,7 @@ STRAIGHT = 0.25
 """The sine of the largest concave turn that leaves a run convex: outlines are ragged."""
 
 
-@njit(cache=True)
+@kernel
 def head_candidates(
     figure: np.ndarray, lens: Lens, points: np.ndarray, traces: np.ndarray, body: Reference
 ) -> np.ndarray:
@@ -44,7 +44,7 @@ def head_candidates(
     return found[:count]
 
 
-@njit(cache=True)
+@kernel
 def vertical_distribution(run: np.ndarray) -> float:
     """Hu's CVD (equations 4.3–4.5): 1 for a cap, 0 for a cup."""
     middle = (run[0, 1] + run[-1, 1]) / 2
@@ -54,14 +54,14 @@ def vertical_distribution(run: np.ndarray) -> float:
     return above / max(total, 1e-9)
 
 
-@njit(cache=True)
+@kernel
 def _is_dent(points: np.ndarray, p: int) -> bool:
     ax, ay = points[p, 0] - points[p - 1, 0], points[p, 1] - points[p - 1, 1]
     bx, by = points[p + 1, 0] - points[p, 0], points[p + 1, 1] - points[p, 1]
     return ax * by - ay * bx < -STRAIGHT * np.hypot(ax, ay) * np.hypot(bx, by)
 
 
-@njit(cache=True)
+@kernel
 def _box_below(
     figure: np.ndarray, lens: Lens, crown: np.ndarray
 ) -> tuple[float, float, float, float]:

@@ -1,7 +1,8 @@
 """Limb tokens, their spanning trees, and the point that leads each hand (Hu §4.5 and §4.6)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.body.depth.compiled import kernel
 
 NEIGHBOURS = 0.08
 """Metres within which points on different traces are joined: Hu's own figure."""
@@ -11,7 +12,7 @@ SAMPLES = 5
 """Points that stand for a token in the Hausdorff distance. Tokens are smooth, so few are needed."""
 
 
-@njit(cache=True)
+@kernel
 def group_tokens(positions: np.ndarray, token_ends: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """For each token, the seed (0 or 1) whose group it joins.
 
@@ -43,7 +44,7 @@ def group_tokens(positions: np.ndarray, token_ends: np.ndarray, seeds: np.ndarra
     return groups[:count]
 
 
-@njit(cache=True)
+@kernel
 def hausdorff(first: np.ndarray, second: np.ndarray) -> float:
     """The farthest that a point of either (n, 3) set lies from the other set."""
     worst = 0.0
@@ -57,7 +58,7 @@ def hausdorff(first: np.ndarray, second: np.ndarray) -> float:
     return np.sqrt(worst)
 
 
-@njit(cache=True)
+@kernel
 def limb_tree(
     points: np.ndarray, traces: np.ndarray, root: np.ndarray, clearance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -98,6 +99,6 @@ def limb_tree(
     return parents, weights
 
 
-@njit(cache=True, inline="always")
+@kernel
 def _distance(a: np.ndarray, b: np.ndarray) -> float:
     return np.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)

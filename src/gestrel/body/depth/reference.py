@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from gestrel.body.depth.compiled import kernel
 
 
 class Reference(NamedTuple):
@@ -18,7 +19,7 @@ class Reference(NamedTuple):
     right: float
 
 
-@njit(cache=True)
+@kernel
 def body_reference(points: np.ndarray) -> Reference:
     """The reference lines of (n, 3) partition points, of which there must be at least six."""
     corners, taken = np.empty((6, 2)), np.zeros(len(points), np.bool_)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numba import njit
 
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.view import View
 
@@ -40,6 +40,8 @@ MOST_PATCHES = 48
 PATCH = 0.055
 """Metres between patches: half a hand."""
 
+_AROUND, _ACROSS_LIMB = np.ones((3, 3), np.uint8), np.ones((WIDEST_LIMB, WIDEST_LIMB), np.uint8)
+
 
 class Relief(NamedTuple):
     """The evidence for arms.
@@ -63,21 +65,20 @@ def relief_of(view: View, head: np.ndarray) -> Relief:
     """Find the arm-like cells of a view, and gather them into patches."""
     depth, lens = view.grid.depth, view.grid.lens
     # Closing fills in the trunk behind anything narrow that lies before it.
-    trunk = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((WIDEST_LIMB,) * 2, np.uint8))
+    trunk = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, _ACROSS_LIMB)
     hips = _hips(depth, lens, view.bust.neck)
     armness, cells = _armness(depth, trunk, lens, view.bust.neck, head, hips, view.bust.breadth)
-    square = np.ones((3, 3), np.uint8)
-    front = cv2.erode(np.where(depth > 0, depth, np.float32(np.inf)), square)
+    front = cv2.erode(np.where(depth > 0, depth, np.float32(np.inf)), _AROUND)
     return Relief(
         front,
-        cv2.dilate(armness, square),
+        cv2.dilate(armness, _AROUND),
         _patches(cells),
         hips,
         _turn(trunk, lens, view.bust.neck, hips),
     )
 
 
-@njit(cache=True)
+@kernel
 def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
     """The mean x of the figure at the height of the hips, leaving out what lies far to one side."""
     fx, fy, cx, cy = lens
@@ -94,7 +95,7 @@ def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
     return centre
 
 
-@njit(cache=True)
+@kernel
 def _turn(trunk: np.ndarray, lens: Lens, neck: np.ndarray, hips: float) -> float:
     """The trunk's slope from side to side, as an angle."""
     fx, fy, cx, cy = lens
@@ -109,13 +110,13 @@ def _turn(trunk: np.ndarray, lens: Lens, neck: np.ndarray, hips: float) -> float
     return total / count
 
 
-@njit(cache=True, inline="always")
+@kernel
 def ramp(value: float, start: float, length: float) -> float:
     """0 up to `start`, rising evenly to 1 over `length`."""
     return min(max((value - start) / length, 0.0), 1.0)
 
 
-@njit(cache=True)
+@kernel
 def _armness(
     depth: np.ndarray,
     trunk: np.ndarray,
@@ -156,14 +157,15 @@ def _armness(
                 value *= 1 - on_leg[j] * ramp(down, LAP, 0.1)
             if value > 0.1:
                 armness[i, j] = value
+            if value > 0.1 and (i + j) % 2:  # every other cell is plenty to place a patch
                 cells[count, 0], cells[count, 1], cells[count, 2] = x, y, z
-                area = 100 * z * z / (fx * fy) * (1 + END_ON * ramp(before, 0.1, 0.4))
+                area = 200 * z * z / (fx * fy) * (1 + END_ON * ramp(before, 0.1, 0.4))
                 cells[count, 3] = value * area * (1 - LOW * ramp(down, 0.3, 0.3))
                 count += 1
     return armness, cells[:count]
 
 
-@njit(cache=True)
+@kernel
 def _patches(cells: np.ndarray) -> np.ndarray:
     """Cover the cells with seeds, each as far as can be from the others, so that tips get one."""
     patches, count = np.zeros((MOST_PATCHES, 4)), 0

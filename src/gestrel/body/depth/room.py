@@ -1,9 +1,9 @@
 """The room's large flat surfaces: the floor, walls and desks that a person may be touching."""
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.depth.bust import Bust
+from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Grid
 
 MOST_PLANES = 6
@@ -60,13 +60,13 @@ def changed_share(before: Grid, after: Grid) -> float:
     return np.count_nonzero((near > 0) & (near < 0.94 * far)) / max(near.size, 1)
 
 
-@njit(cache=True)
+@kernel
 def noise(depth: float) -> float:
     """Metres by which a cell at this depth may be off: structured light worsens as its square."""
     return 0.012 + 0.002 * depth * depth
 
 
-@njit(cache=True)
+@kernel
 def is_on_plane(planes: np.ndarray, x: float, y: float, z: float) -> bool:
     """Whether a point lies on one of the `flat_surfaces`."""
     for k in range(len(planes)):
@@ -82,7 +82,7 @@ def is_on_plane(planes: np.ndarray, x: float, y: float, z: float) -> bool:
     return False
 
 
-@njit(cache=True)
+@kernel
 def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.ndarray]:
     """Fit planes to small patches, refine the best, and remove its cells from `free`."""
     rows, columns = free.shape
@@ -108,7 +108,7 @@ def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.
     return plane, best
 
 
-@njit(cache=True)
+@kernel
 def _fit(depth: np.ndarray, chosen: np.ndarray, rows: Span, columns: Span) -> Plane:
     """Least squares on inverse depth, which is linear in the picture and has the even noise."""
     n = x = y = w = xx = xy = yy = xw = yw = 1e-12
@@ -126,7 +126,7 @@ def _fit(depth: np.ndarray, chosen: np.ndarray, rows: Span, columns: Span) -> Pl
     return across, down, (w - across * x - down * y) / n
 
 
-@njit(cache=True)
+@kernel
 def _members(
     depth: np.ndarray, free: np.ndarray, plane: Plane, rows: Span
 ) -> tuple[np.ndarray, int]:
@@ -145,6 +145,6 @@ def _members(
     return members, count
 
 
-@njit(cache=True)
+@kernel
 def _is_near(plane: Plane, i: int, j: int, z: float) -> bool:
     return z > 0 and abs((plane[0] * j + plane[1] * i + plane[2]) * z * z - z) < 1.5 * noise(z)

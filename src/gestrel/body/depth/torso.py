@@ -1,7 +1,8 @@
 """The torso, as the most symmetric pair of long upright tokens below the head (Hu §4.4)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.body.depth.compiled import kernel
 
 TORSO_WIDTH, TORSO_HEIGHT = 0.34, 0.62
 """Metres across the ribs, and from the top of the shoulders to the hips."""
@@ -9,7 +10,7 @@ SHORTEST_FLANK = 0.12
 """Metres: shorter upright tokens are ears, hands and folds."""
 
 
-@njit(cache=True)
+@kernel
 def torso_sides(
     starts: np.ndarray, ends: np.ndarray, centre: float, top: float
 ) -> tuple[float, float, float]:

@@ -1,6 +1,6 @@
 """The person cut out and brought to a typical adult's size, so that one set of lengths serves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -36,7 +36,7 @@ class View:
         cls, grid: Grid, figure: np.ndarray, bust: Bust, shape: tuple[int, ...]
     ) -> "View | None":
         """Cut out `figure`, a part of `grid` over a frame of `shape`; None if it is empty."""
-        _, y, z = bust.neck
+        _, y, z = bust.neck.tolist()
         knees = max(round(grid.camera.cy + grid.camera.fy * (y + KNEES * bust.size) / z), 1)
         left, top, width, height = cv2.boundingRect((figure[:knees] > 0).view(np.uint8))
         if width == 0:
@@ -48,7 +48,7 @@ class View:
         part = grid.moved(figure[rows, columns] / np.float32(scale[2]), columns.start, rows.start)
         fx, fy, cx, cy = part.lens
         zoom = float(scale[0] / scale[2])
-        part = replace(part, camera=Intrinsics(zoom * fx, zoom * fy, cx, cy))
+        part = Grid(part.depth, part.step, part.corner, Intrinsics(zoom * fx, zoom * fy, cx, cy))
         (x, y), step = part.corner, part.step
         picture = -x / step, -y / step, (shape[1] - 1 - x) / step, (shape[0] - 1 - y) / step
-        return cls(part, replace(bust, neck=bust.neck / scale, size=1.0), scale, picture)
+        return cls(part, Bust(bust.neck / scale, 1.0, bust.lean, bust.breadth), scale, picture)
