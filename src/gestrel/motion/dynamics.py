@@ -99,7 +99,7 @@ def _surface(
 
 @njit(cache=True)
 def _box_size(points: np.ndarray) -> float:
-    """The diagonal of the box that the points would fill evenly. One stray point barely moves it."""
+    """The diagonal of the box that the points would fill evenly. A stray one barely moves it."""
     if len(points) < 3:
         return np.nan
     variance = 0.0

@@ -18,8 +18,12 @@ def entity_histogram(track: Track) -> np.ndarray:
     A type's volume is all of its change, in body units or degrees. Its duration is its share of
     the time, and its sparseness the share that passes between its entities.
     """
-    bins = _aggregate(entity_table(change_sequences(track)))
-    return bins.reshape(len(Hand), len(Property), len(Trend), len(MEASURES))
+    return histogram_of(entity_table(change_sequences(track)))
+
+
+def histogram_of(table: np.ndarray) -> np.ndarray:
+    """The same histogram, from an `entity_table`."""
+    return _aggregate(table).reshape(len(Hand), len(Property), len(Trend), len(MEASURES))
 
 
 @njit(cache=True)

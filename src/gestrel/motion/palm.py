@@ -9,8 +9,6 @@ TRIANGLES = 32
 """Tried for each palm. With half the points astray, 99 runs in 100 still draw a clean one."""
 FLATNESS = 0.012
 """Metres from a plane within which a point supports it: a sensor's noise at a few metres."""
-AGREEMENT = math.cos(math.radians(30))
-"""Triangles that face within this of the best supported one are its inliers."""
 LEAST_AREA = 1e-4
 """Square metres. A smaller triangle faces wherever the noise turns it."""
 SEED = 1
@@ -27,13 +25,13 @@ def palm_normal(points: np.ndarray) -> np.ndarray:
     if len(points) < 3:
         return normal
     planes = np.zeros((TRIANGLES, 3))  # each is a normal times its triangle's area
+    corners = np.empty((TRIANGLES, 3), np.int64)
     best, most, state = -1, 0.0, SEED
     for triangle in range(TRIANGLES):
-        state, first = _draw(state, len(points))
-        state, second = _draw(state, len(points))
-        state, third = _draw(state, len(points))
-        plane, corner = planes[triangle], points[first]
-        _span(corner, points[second], points[third], plane)
+        for k in range(3):
+            state, corners[triangle, k] = _draw(state, len(points))
+        plane, corner = planes[triangle], points[corners[triangle, 0]]
+        _span(corner, points[corners[triangle, 1]], points[corners[triangle, 2]], plane)
         if _dot(plane, plane) >= LEAST_AREA**2:
             support = _support(points, corner, plane)
             if support > most:
@@ -41,12 +39,16 @@ def palm_normal(points: np.ndarray) -> np.ndarray:
     if best < 0:
         return normal
 
-    normal[:] = 0
-    for plane in planes:
-        along = _dot(plane, planes[best])
-        if along**2 > AGREEMENT**2 * _dot(plane, plane) * _dot(planes[best], planes[best]):
+    # The inliers are the triangles that lie in the best supported plane.
+    normal[:], palm = 0, planes[best]
+    level, slack = _dot(points[corners[best, 0]], palm), FLATNESS * math.sqrt(_dot(palm, palm))
+    for triangle, plane in enumerate(planes):
+        farthest = 0.0
+        for index in corners[triangle]:
+            farthest = max(farthest, abs(_dot(points[index], palm) - level))
+        if farthest < slack:
             for axis in range(3):
-                normal[axis] += plane[axis] if along > 0 else -plane[axis]
+                normal[axis] += plane[axis] if _dot(plane, palm) > 0 else -plane[axis]
     length = math.copysign(math.sqrt(_dot(normal, normal)), -normal[2])
     for axis in range(3):
         normal[axis] /= length

@@ -29,8 +29,8 @@ def descend(
 ) -> None:
     """Minimise, in place, the loss summed over all examples plus `penalty` × |parameters|² / 2."""
     parameters = (weights, pairwise)
-    means = [np.zeros_like(values) for values in parameters]
-    squares = [np.zeros_like(values) for values in parameters]
+    means = [np.zeros(values.size) for values in parameters]
+    squares = [np.zeros(values.size) for values in parameters]
     for step in range(1, STEPS + 1):
         _, *gradients = loss(rng.permutation(examples)[:BATCH], weights, pairwise)
         rate = FIRST_RATE * (1 - (step - 1) / STEPS)
@@ -38,8 +38,7 @@ def descend(
         for values, gradient, mean, square in zip(
             parameters, gradients, means, squares, strict=True
         ):
-            flat = (array.reshape(-1) for array in (values, gradient, mean, square))
-            _step(*flat, penalty / examples, rate)
+            _step(values.ravel(), gradient.ravel(), mean, square, penalty / examples, rate)
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

@@ -8,6 +8,7 @@ import numpy as np
 from gestrel.core.errors import DataError
 
 LARGEST_FEATURE = 4.0  # spreads from the mean: one tracking glitch must not outvote a whole gesture
+STRAY = 0.6  # of one imagined entity from its type's mean, so a type seen once has a spread too
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,7 +17,7 @@ class Descriptors:
 
     Attributes:
         types: (n,) integers from 0. Give each body part's entities types of their own.
-        features: (n, f) finite numbers in any unit, such as duration, volume and speed.
+        features: (n, f) finite numbers of about unit size, such as duration, volume and speed.
         zones: (n,) integers from 0: the share of the performance in which each entity starts.
     """
 
@@ -67,9 +68,8 @@ def feature_scales(sequences: Sequence[Descriptors], *, types: int, zones: int) 
     of_type = whole.types == np.arange(types)[:, None]
     counts = of_type.sum(axis=1, keepdims=True)
     means = of_type @ whole.features / np.maximum(counts, 1)
-    # One imagined entity strays by the whole mean, so a type seen once has a spread too.
-    squares = of_type @ (whole.features - means[whole.types]) ** 2 + means**2
-    return np.stack([means, np.where(squares > 0, np.sqrt(squares / (counts + 1)), 1.0)])
+    squares = of_type @ (whole.features - means[whole.types]) ** 2 + STRAY**2
+    return np.stack([means, np.sqrt(squares / (counts + 1))])
 
 
 def scaled(sequences: Sequence[Descriptors], scales: np.ndarray, zones: int) -> Descriptors:

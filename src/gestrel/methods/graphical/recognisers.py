@@ -109,17 +109,17 @@ class Hmm(_Graphical):
     """A hidden Markov model with `states` states for each gesture."""
 
     name: ClassVar[str] = "hmm"
-    _model = hmm
+    _model: ClassVar[ModuleType] = hmm
 
     states: int = hmm.STATES
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mrf(_Graphical):
-    """A Markov random field for each gesture, with `zones` cliques of nodes with `states` states."""
+    """A Markov random field for each gesture, with `zones` cliques and `states` states."""
 
     name: ClassVar[str] = "mrf"
-    _model = mrf
+    _model: ClassVar[ModuleType] = mrf
 
     states: int = mrf.STATES
     zones: int = ZONES
@@ -130,7 +130,7 @@ class Crf(_Conditional):
     """A conditional random field with `zones` cliques. `penalty` keeps its weights small."""
 
     name: ClassVar[str] = "crf"
-    _model = crf
+    _model: ClassVar[ModuleType] = crf
 
     zones: int = ZONES
     penalty: float = crf.PENALTY
@@ -141,7 +141,7 @@ class Hcrf(_Conditional):
     """A hidden conditional random field with `states` states for each gesture."""
 
     name: ClassVar[str] = "hcrf"
-    _model = hcrf
+    _model: ClassVar[ModuleType] = hcrf
 
     states: int = hcrf.STATES
     zones: int = ZONES
