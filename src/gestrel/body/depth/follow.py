@@ -139,7 +139,7 @@ def _outer_width(
     """Cells across the upper arms, or 0 if one is raised, hidden or out of view."""
     top, rows, total, count = round(y), round(0.09 * scale), 0.0, 0
     for i in range(max(top, 0), min(top + rows, depth.shape[0])):
-        width, clear = 1, True
+        width, offset, clear = 1, 0.0, True
         for way in (-1, 1):
             j = edge = round(x)
             while clear and abs(j - edge) < 4:  # holes are stepped over
@@ -148,7 +148,7 @@ def _outer_width(
                 if clear and 0 < depth[i, j] < slab[1]:
                     edge = j
             clear = clear and depth[i, edge - way] > slab[0] and abs(edge - x) > 0.12 * scale
-            width += abs(edge - round(x))
-        if clear:
+            width, offset = width + abs(edge - round(x)), offset + edge - x
+        if clear and abs(offset) < 0.04 * scale:  # an arm that starts to lift widens its side
             total, count = total + width, count + 1
     return total / count if count > 0.6 * rows else 0.0
