@@ -8,7 +8,7 @@ import numpy as np
 from gestrel.core.errors import DataError
 
 LARGEST_FEATURE = 4.0  # spreads from the mean: one tracking glitch must not outvote a whole gesture
-STRAY = 0.6  # of one imagined entity from its type's mean, so a type seen once has a spread too
+STRAY = 0.6  # what one imagined entity strays by where a type's mean is near 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +68,8 @@ def feature_scales(sequences: Sequence[Descriptors], *, types: int, zones: int) 
     of_type = whole.types == np.arange(types)[:, None]
     counts = of_type.sum(axis=1, keepdims=True)
     means = of_type @ whole.features / np.maximum(counts, 1)
-    squares = of_type @ (whole.features - means[whole.types]) ** 2 + STRAY**2
+    # One imagined entity strays by the whole mean and more, so a type seen once has a spread too.
+    squares = of_type @ (whole.features - means[whole.types]) ** 2 + means**2 + STRAY**2
     return np.stack([means, np.sqrt(squares / (counts + 1))])
 
 

@@ -23,7 +23,9 @@ from gestrel.motion.dynamics import DYNAMICS
 from gestrel.motion.entities import ZONES
 
 STILL = -100.0
-"""The score of a segment without a stroke. Gestures score about −15, and others −30 or less."""
+"""The score of a segment without a stroke. Gestures score about −20, and others about −40."""
+STRANGENESS = 2.0
+"""The weight of a χ² distance. With less, half of a gesture can score as well as the whole."""
 DOUBT = 3.0
 """The weight of a log posterior beside the match. Weights from 1 to 3 spot about equally well."""
 
@@ -61,7 +63,7 @@ class _Graphical:
             return np.full(count, STILL)
         nearest = np.full(count, np.inf)
         distances = chi_squared(seen.histogram[None], learned["examples"])[0]
-        np.minimum.at(nearest, learned["labels"], distances)
+        np.minimum.at(nearest, learned["labels"], STRANGENESS * distances)
         preference, match = self._judge(learned, seen, nearest)
         return preference + np.minimum(match, match[preference.argmax()])
 
