@@ -132,7 +132,7 @@ def dissect(view: View, nod: np.ndarray) -> Anatomy:
     limbs = []
     for arm, shoulder in enumerate(shoulders, Part.LEFT_ARM.value):
         nodes, positions, traces, clearance = _limb_points(
-            shape.positions, shape.token_ends, shape.token_traces, parts == arm, boxes
+            shape.positions, shape.token_ends, shape.token_traces, parts == arm, boxes, shoulder
         )
         limbs.append(Limb(nodes, *limb_tree(positions, traces, shoulder, clearance)))
     return Anatomy(
@@ -217,6 +217,7 @@ def _limb_points(
     token_traces: np.ndarray,
     chosen: np.ndarray,
     boxes: np.ndarray,
+    shoulder: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The ends of the chosen tokens: indices, positions, traces, distances from head and torso."""
     most = 2 * len(chosen)
@@ -225,7 +226,9 @@ def _limb_points(
     for t in range(len(chosen)):
         for end in range(2):
             node = token_ends[t, end]
-            if chosen[t] and (count == 0 or nodes[count - 1] != node):
+            # A hanging arm's outline may run on down the leg without a break.
+            in_reach = positions[node, 1] - shoulder[1] < ARM_REACH
+            if chosen[t] and in_reach and (count == 0 or nodes[count - 1] != node):
                 nodes[count], traces[count] = node, token_traces[t]
                 for axis in range(3):
                     points[count, axis] = positions[node, axis]

@@ -30,8 +30,8 @@ OUTER_WIDTH = 0.45
 """Metres across a typical adult's upper arms, just below the shoulder joints."""
 GIRTH_SHARE = 0.45
 """The share of an unusual width that is put down to build: widths vary more than limbs do."""
-MOST_GIRTH = 0.1
-"""The most, in typical widths, that is. Anyone wider or narrower still is another size."""
+SLIMMEST, BROADEST = -0.04, 0.1
+"""The limits of that, in typical widths. Anyone narrower is a child, and anyone wider is tall."""
 SIZE_SAMPLES = 150
 """Widths whose median gives the size: several seconds' worth, so that it holds through gestures."""
 SWAY = 0.06
@@ -128,7 +128,7 @@ class Follower:
             return
         self._widths.append(cells * cell / OUTER_WIDTH)
         width = median(self._widths)
-        size = width - min(max(GIRTH_SHARE * (width - 1), -MOST_GIRTH), MOST_GIRTH)
+        size = width - min(max(GIRTH_SHARE * (width - 1), SLIMMEST), BROADEST)
         self.bust = Bust(self.bust.neck, size, self.bust.lean, width / size)
 
 

@@ -8,6 +8,8 @@ NEIGHBOURS = 0.08
 """Metres within which points on different traces are joined: Hu's own figure."""
 DETOUR = 2.0
 """How much dearer than a limb's own edges the edges to the root are, which only connect it."""
+INHERITED = 0.5
+"""The share of a token's distance that passes to the next, so one arm cannot claim both."""
 SAMPLES = 5
 """Points that stand for a token in the Hausdorff distance. Tokens are smooth, so few are needed."""
 
@@ -36,6 +38,7 @@ def group_tokens(positions: np.ndarray, token_ends: np.ndarray, seeds: np.ndarra
         for t in range(count):
             if not joined[t]:
                 apart = hausdorff(samples[t], samples[member])
+                apart += INHERITED * nearest[member] if member < count else 0.0
                 if apart < nearest[t]:
                     nearest[t], groups[t] = apart, groups[member]
                 if member != count and (following > count or nearest[t] < nearest[following]):
