@@ -1,5 +1,6 @@
 """Every channel, by name."""
 
+from gestrel.motion.cloud import CLOUD
 from gestrel.motion.dynamics import DYNAMICS
 from gestrel.motion.field import FIELD
 from gestrel.motion.paths import CONFIDENCE, JOINTS, SIZE, TRAVEL
@@ -7,4 +8,4 @@ from gestrel.motion.paths import CONFIDENCE, JOINTS, SIZE, TRAVEL
 BASIC = (JOINTS, CONFIDENCE, TRAVEL, SIZE, FIELD)
 """What spotting and an event's measures need, whatever the method."""
 
-CHANNELS = {channel.name: channel for channel in (*BASIC, DYNAMICS)}
+CHANNELS = {channel.name: channel for channel in (*BASIC, CLOUD, DYNAMICS)}

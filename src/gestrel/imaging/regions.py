@@ -1,0 +1,59 @@
+"""What moves in the middle one of three pictures (Fihl et al., §3)."""
+
+import numpy as np
+from numba import njit
+
+
+def double_difference(first: np.ndarray, middle: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """By how much each pixel of `middle` differs from both of the other pictures.
+
+    A threshold on this equals a threshold on each difference followed by AND. The pictures are
+    (height, width, channels), and the channel that differs most counts.
+    """
+    return np.minimum(_difference(first, middle), _difference(middle, last))
+
+
+@njit(cache=True)
+def _difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    height, width, channels = one.shape
+    difference = np.empty((height, width), np.float32)
+    for y in range(height):
+        for x in range(width):
+            most = np.float32(0)
+            for c in range(channels):
+                most = max(most, abs(np.float32(one[y, x, c]) - np.float32(other[y, x, c])))
+            difference[y, x] = most
+    return difference
+
+
+@njit(cache=True)
+def grow_regions(strength: np.ndarray, high: float, low: float) -> tuple[np.ndarray, np.ndarray]:
+    """Grow a region from each pixel above `high` through its neighbours above `low`.
+
+    Returns:
+        The (n, 2) x and y of the pixels in the regions, and the (n,) size of each one's region.
+    """
+    height, width = strength.shape
+    taken = np.zeros((height, width), np.bool_)
+    pixels = np.empty((height * width, 2), np.int64)  # its tail is the growing region's queue
+    sizes = np.empty(height * width, np.int64)
+    kept = 0
+    for seed_y in range(height):
+        for seed_x in range(width):
+            if strength[seed_y, seed_x] <= high or taken[seed_y, seed_x]:
+                continue
+            taken[seed_y, seed_x] = True
+            pixels[kept, 0], pixels[kept, 1] = seed_x, seed_y
+            visited, found = kept, kept + 1
+            while visited < found:
+                from_x, from_y = pixels[visited, 0], pixels[visited, 1]
+                visited += 1
+                for y in range(max(from_y - 1, 0), min(from_y + 2, height)):
+                    for x in range(max(from_x - 1, 0), min(from_x + 2, width)):
+                        if strength[y, x] > low and not taken[y, x]:
+                            taken[y, x] = True
+                            pixels[found, 0], pixels[found, 1] = x, y
+                            found += 1
+            sizes[kept:found] = found - kept
+            kept = found
+    return pixels[:kept], sizes[:kept]
