@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gestrel.body.depth import DepthTracker
 from gestrel.core.body import Body, Joint
-from gestrel.core.frame import Frame, Intrinsics, Kind
+from gestrel.core.frame import Frame, Intrinsics
 from gestrel.core.track import Track
 from gestrel.motion.changes import Hand
 from gestrel.motion.channel import Distortion, Sighting
@@ -91,7 +92,7 @@ def test_a_distorted_normal_stays_square_to_the_distorted_palm():
 
 
 def test_a_filmed_palm_is_followed_as_it_turns_over():
-    performance, sampler = perform("flip-palm", seed=1), Sampler(Kind.DEPTH, [DYNAMICS])
+    performance, sampler = perform("flip-palm", seed=1), Sampler(DepthTracker(), [DYNAMICS])
     frames = render(performance, Scene(distance=2.2, room=False), kind="depth")
     track = Track.of([sample for frame in frames if (sample := sampler.update(frame))])
     truth = performance.movement(track.times, False).hands[:, Hand.RIGHT, :, 2] * (1, -1, -1)

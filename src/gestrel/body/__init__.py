@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from gestrel.body.fixed import FixedTracker
 from gestrel.core.body import Body
 from gestrel.core.frame import Frame, Kind
 
@@ -13,8 +14,10 @@ class BodyTracker(Protocol):
         """The person in this frame, or None if nobody is seen."""
 
 
-def body_tracker(kind: Kind) -> BodyTracker:
-    """A new tracker for this kind of camera. Only that kind's code is loaded."""
+def body_tracker(kind: Kind, reference: tuple[float, float] | None = None) -> BodyTracker:
+    """A new tracker for this kind of camera, or for a fixed neck. Only its own code is loaded."""
+    if reference is not None:
+        return FixedTracker(reference)
     if kind is Kind.DEPTH:
         from gestrel.body.depth import DepthTracker
 

@@ -1,6 +1,6 @@
 """One person's movement over time, in seconds and body units."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +48,10 @@ class Track:
     def intervals(self) -> np.ndarray:
         """The seconds that led up to each sample; 0 for the first."""
         return np.diff(self.times, prepend=self.times[:1])
+
+    def samples(self) -> Iterator[Sample]:
+        for row, time in enumerate(self.times.tolist()):
+            yield Sample(time, 0, {name: v[row] for name, v in self.channels.items()})
 
     def rows(self, rows: slice | np.ndarray) -> "Track":
         return Track(self.times[rows], {name: v[rows] for name, v in self.channels.items()})

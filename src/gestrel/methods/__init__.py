@@ -1,0 +1,1 @@
+"""Recognisers behind one protocol: fit on segments, score a segment."""

@@ -1,0 +1,1 @@
+"""The per-frame pipeline, training, and the model file."""

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from gestrel.body import body_tracker
-from gestrel.core.frame import Frame, Kind
+from gestrel.body import BodyTracker
+from gestrel.core.frame import Frame
 from gestrel.core.track import Sample
 from gestrel.motion.channel import Channel, Meter, Sighting
+from gestrel.motion.channels import BASIC
 
 SHORTEST_INTERVAL = 0.045
 """Seconds. Faster frames are skipped: they cost time, and their tiny steps drown in noise."""
@@ -15,15 +16,20 @@ LONGEST_INTERVAL = 0.5
 
 
 class Sampler:
-    """Follows one person through a stream, and measures the given channels."""
+    """Follows one person through a stream, and measures the basic channels and the given ones.
 
-    def __init__(self, kind: Kind, channels: Iterable[Channel]) -> None:
-        self._tracker = body_tracker(kind)
-        self._channels = tuple(channels)
+    Attributes:
+        sighting: What the last frame that was looked at showed; None if nobody.
+    """
+
+    def __init__(self, tracker: BodyTracker, channels: Iterable[Channel]) -> None:
+        self._tracker = tracker
+        self._channels = (*BASIC, *channels)
         self._meters: dict[str, Meter] = {}
         self._stint = 0
         self._looked_at = -math.inf
-        self.latest: Sighting | None = None
+        self._before: Sighting | None = None
+        self.sighting: Sighting | None = None
 
     def update(self, frame: Frame) -> Sample | None:
         """The frame's sample; None if nobody is seen or it follows the last one too closely."""
@@ -32,13 +38,14 @@ class Sampler:
         self._looked_at = frame.time
         body = self._tracker.update(frame)
         if body is None:
+            self.sighting = None
             return None
-        before, now = self.latest, Sighting(frame, body)
+        before, now = self._before, Sighting(frame, body)
         if before is None or not _continues(before, now):
             self._meters = {channel.name: channel.meter() for channel in self._channels}
             self._stint += 1
             before = now
-        self.latest = now
+        self._before = self.sighting = now
         values = {name: meter(before, now) for name, meter in self._meters.items()}
         return Sample(frame.time, self._stint, values)
 

@@ -1,0 +1,167 @@
+"""Reading labelled recordings into the tracks that a model learns from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from gestrel.core.errors import DataError, GestrelError, SourceError
+from gestrel.core.frame import Frame, Kind
+from gestrel.core.span import OTHER, Span
+from gestrel.core.track import Sample, Track
+from gestrel.model.one_core import one_core
+from gestrel.model.recipe import Recipe
+from gestrel.motion.activity import movement, moving_part
+from gestrel.motion.sampler import Sampler
+from gestrel.sources import CameraSettings, Recording, Source, open_source
+
+LONGEST_EXAMPLE = 60.0
+"""Seconds of one performance. A slow gesture with a wait on either side takes about ten."""
+LONGEST_OTHER = 600.0
+"""Seconds of one clip of things that are not gestures."""
+MARGIN = 0.15
+"""Seconds kept on either side of a span, since people mark them tightly."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One labelled performance. `name` says where it came from, without the folders above."""
+
+    label: str
+    name: str
+    track: Track
+
+
+@dataclass(slots=True)
+class Lesson:
+    """What a set of recordings holds.
+
+    Attributes:
+        examples: Each with the recording that it came from.
+        unusable: Each example in which nobody is found or nobody moves, as its label and the cause.
+        errors: Each recording that could not be read.
+    """
+
+    kind: Kind | None = None
+    examples: list[tuple[Recording, Example]] = field(default_factory=list)
+    unusable: list[tuple[str, DataError]] = field(default_factory=list)
+    errors: list[GestrelError] = field(default_factory=list)
+
+
+def read_lesson(
+    recordings: Sequence[Recording],
+    recipe: Recipe,
+    camera: CameraSettings,
+    *,
+    progress: Callable[[int, int], None] | None = None,
+) -> Lesson:
+    """Track every recording. `progress` gets how many are done, and of how many."""
+    lesson = Lesson()
+    for done, recording in enumerate(recordings):
+        if progress:
+            progress(done, len(recordings))
+        try:
+            with open_source(recording.path, camera) as source:
+                lesson.kind = lesson.kind or source.kind
+                if source.kind is not lesson.kind:
+                    break
+                found = list(_read(recording, source, recipe.sampler(source.kind)))
+        except (SourceError, DataError) as error:
+            lesson.errors.append(error)
+            continue
+        for label, result in found:
+            if isinstance(result, Example):
+                lesson.examples.append((recording, result))
+            elif label != OTHER:  # an empty room is a fine thing to call no gesture
+                lesson.unusable.append((label, result))
+    else:
+        return lesson
+    raise DataError(
+        recording.path,
+        f"is {source.kind} video, but the examples before it are {lesson.kind}",
+        "Keep each kind in a folder of its own, and train a model for each",
+    )
+
+
+def clip_samples(
+    source: Source, sampler: Sampler, *, limit: float = LONGEST_EXAMPLE
+) -> list[Sample]:
+    """Every sample of a clip that shows one performance."""
+    return list(samples_of(_within(source, limit), sampler))
+
+
+def samples_of(frames: Iterable[Frame], sampler: Sampler) -> Iterator[Sample]:
+    with one_core():
+        yield from filter(None, map(sampler.update, frames))
+
+
+def main_track(samples: Iterable[Sample]) -> Track | None:
+    """Of the unbroken tracks in the samples, the one with most movement; None if nobody was seen."""
+    return max(_tracks(samples), key=movement, default=None)
+
+
+def _tracks(samples: Iterable[Sample]) -> list[Track]:
+    return [Track.of(list(run)) for _, run in groupby(samples, key=lambda sample: sample.stint)]
+
+
+def _within(source: Source, limit: float) -> Iterator[Frame]:
+    too_long = DataError(
+        source.name,
+        f"is longer than the {limit:g} s that one clip may last",
+        "Trim it, or treat it as a long recording: spot in it, or put a start,end,label table by it",
+    )
+    if (source.duration or 0) > limit:
+        raise too_long
+    for frame in source:
+        if frame.time > limit:
+            raise too_long
+        yield frame
+
+
+def _limit(label: str) -> float:
+    return LONGEST_OTHER if label == OTHER else LONGEST_EXAMPLE
+
+
+def _read(
+    recording: Recording, source: Source, sampler: Sampler
+) -> Iterator[tuple[str, Example | DataError]]:
+    path = recording.path
+    if recording.label is not None:
+        samples = clip_samples(source, sampler, limit=_limit(recording.label))
+        yield from _examples(recording.label, f"{path.parent.name}/{path.name}", str(path), samples)
+        return
+    spans = recording.spans or ()
+    for span in spans:
+        _check_span(span, source)
+    # Only the samples inside a span are kept, so the recording may be of any length.
+    inside: list[list[Sample]] = [[] for _ in spans]
+    for sample in samples_of(source, sampler) if spans else ():
+        for span, samples in zip(spans, inside, strict=True):
+            if span.start - MARGIN <= sample.time <= span.end + MARGIN:
+                samples.append(sample)
+    for span, samples in zip(spans, inside, strict=True):
+        when = f" at {span.start:g}–{span.end:g} s"
+        yield from _examples(span.label, path.name + when, f"{path}{when}", samples)
+
+
+def _check_span(span: Span, source: Source) -> None:
+    subject = f"{source.name} at {span.start:g}–{span.end:g} s"
+    remedy = "Correct that row of its table; times are in seconds"
+    if span.end - span.start > _limit(span.label):
+        raise DataError(subject, f"is longer than the limit of {_limit(span.label):g} s", remedy)
+    if source.duration and span.start > source.duration:
+        raise DataError(subject, f"is past the video's end at {source.duration:.1f} s", remedy)
+
+
+def _examples(
+    label: str, name: str, subject: str, samples: list[Sample]
+) -> Iterator[tuple[str, Example | DataError]]:
+    track = main_track(samples)
+    if track is None:
+        remedy = "It was left out; record it again with the head and shoulders in view"
+        yield label, DataError(subject, "nobody was found", remedy)
+    elif moving_part(track) is None:
+        remedy = "It was left out; record it again with the whole movement"
+        yield label, DataError(subject, "nobody moves", remedy)
+    else:
+        for each in _tracks(samples) if label == OTHER else [track]:
+            yield label, Example(label, name, each)

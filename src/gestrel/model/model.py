@@ -1,0 +1,134 @@
+"""A trained model, and what can be asked of it."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gestrel.core.errors import ModelError, SettingError
+from gestrel.core.event import Event, Verdict
+from gestrel.core.frame import Kind
+from gestrel.core.track import Track
+from gestrel.model import storage
+from gestrel.model.advice import Advice
+from gestrel.model.examples import Example, clip_samples, main_track
+from gestrel.model.labels import known_labels
+from gestrel.model.one_core import one_core
+from gestrel.model.recipe import Recipe
+from gestrel.model.spotter import ChannelOrder, Spotter
+from gestrel.motion.activity import moving_part
+from gestrel.motion.sampler import Sampler
+from gestrel.sources import CameraSettings, Source, open_source
+from gestrel.spotting.judge import confidence
+from gestrel.spotting.recogniser import Recogniser
+from gestrel.spotting.stream import EventStream
+
+Path = str | os.PathLike[str]
+Labels = str | Iterable[str] | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    """Gestures that were learned. Get one from `gestrel.train` or `gestrel.load`.
+
+    In its methods, `only` narrows the gestures that are reported, `sensitivity` multiplies the odds
+    of every match, and `camera` is any field of `CameraSettings`, such as `mirrored`.
+    """
+
+    labels: tuple[str, ...]
+    recipe: Recipe
+    recognisers: Mapping[Kind, Recogniser] = field(repr=False)
+    examples: tuple[Example, ...] = field(repr=False)
+    advice: tuple[Advice, ...] = ()
+
+    def save(self, path: Path) -> None:
+        """Write the model file. If that fails, an earlier file of this name stays whole."""
+        storage.write(path, {name: getattr(self, name) for name in self.__slots__})
+
+    def spot(
+        self, source: Path, *, only: Labels = None, sensitivity: float = 1.0, **camera: Any
+    ) -> Iterator[Event]:
+        """Yield each gesture in a file or from a camera, as soon as it is decided."""
+        spotter = self.spotter(only=only, sensitivity=sensitivity)
+        with self.open(source, **camera) as frames:
+            for frame in frames:
+                yield from spotter.push_frame(frame)
+        yield from spotter.flush()
+
+    def spotter(
+        self,
+        *,
+        channel_order: ChannelOrder | None = None,
+        only: Labels = None,
+        sensitivity: float = 1.0,
+        **camera: Any,
+    ) -> Spotter:
+        """A spotter for your own loop. Colour pictures need `channel_order`: "rgb" or "bgr"."""
+        wanted = self._wanted(only)
+        if not 0 < sensitivity < math.inf:
+            remedy = "Give more than 0: 2 accepts more, and 0.5 less, than the default of 1"
+            raise SettingError("sensitivity", f"cannot be {sensitivity}", remedy)
+
+        def start(kind: Kind) -> tuple[Sampler, EventStream]:
+            events = self.event_stream(kind, only=wanted, sensitivity=sensitivity)
+            return self.recipe.sampler(kind), events
+
+        return Spotter(start, CameraSettings(**camera), channel_order)
+
+    def classify(self, clip: Path, *, only: Labels = None, **camera: Any) -> Verdict:
+        """Say which gesture a short clip shows, and whether it is a good enough match."""
+        wanted = self._wanted(only)
+        with self.open(clip, **camera) as source:
+            track = main_track(clip_samples(source, self.recipe.sampler(source.kind)))
+        return self.classify_track(track, source.kind, only=wanted)
+
+    def classify_track(self, track: Track | None, kind: Kind, *, only: Labels = None) -> Verdict:
+        """Like `classify`, for a clip that is already tracked."""
+        wanted, matches = self._wanted(only), self.matches(track, kind)
+        return next((m for m in matches if m.label in wanted), Verdict(None, False, 0.0))
+
+    def matches(self, track: Track | None, kind: Kind) -> list[Verdict]:
+        """How the movement in a track fares as each gesture, best first. Empty if nobody moved."""
+        segment = None if track is None else moving_part(track)
+        if segment is None:
+            return []
+        with one_core():
+            ranking = self._recogniser(kind, "The track").rank(segment)
+        return [Verdict(self.labels[g], margin >= 0, confidence(margin)) for g, margin in ranking]
+
+    def event_stream(
+        self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0
+    ) -> EventStream:
+        """The last stage of a spotter alone, for samples that are already measured."""
+        recogniser = self._recogniser(kind, "The picture")
+        return EventStream(
+            recogniser, self.labels, wanted=self._wanted(only), sensitivity=sensitivity
+        )
+
+    def open(self, source: Path, **camera: Any) -> Source:
+        """Open a source, provided that it is of a kind that this model was taught with."""
+        opened = open_source(source, CameraSettings(**camera))
+        try:
+            self._recogniser(opened.kind, opened.name)
+        except ModelError:
+            opened.close()
+            raise
+        return opened
+
+    def _recogniser(self, kind: Kind, subject: str) -> Recogniser:
+        if kind not in self.recognisers:
+            (taught,) = self.recognisers
+            remedy = f"Give it {taught} video, or train a model on {kind}"
+            if taught is Kind.DEPTH:
+                remedy += "; 8-bit depth video needs --depth-range"
+            raise ModelError(subject, f"is {kind}, but the model was taught with {taught}", remedy)
+        return self.recognisers[kind]
+
+    def _wanted(self, only: Labels) -> tuple[str, ...]:
+        return known_labels(only or (), self.labels) or self.labels
+
+
+def load(path: Path) -> Model:
+    """Open a model file, or the model that ships with Gestrel if `path` is "builtin"."""
+    return Model(**storage.read(storage.BUILTIN if path == "builtin" else path))

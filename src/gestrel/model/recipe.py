@@ -1,0 +1,34 @@
+"""The choices that a model is trained with."""
+
+from dataclasses import dataclass
+
+from gestrel.body import body_tracker
+from gestrel.core.errors import SettingError
+from gestrel.core.frame import Kind
+from gestrel.methods.elastic import Elastic
+from gestrel.methods.protocol import Method
+from gestrel.motion.sampler import Sampler
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How to read recordings and learn from them.
+
+    Attributes:
+        either_hand: Gestures whose mirror image counts too.
+        reference: The pixel of the neck, for a model that does not look for the body.
+    """
+
+    method: Method = Elastic()  # noqa: RUF009 (frozen)
+    either_hand: tuple[str, ...] = ()
+    reference: tuple[float, float] | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.reference is not None and self.method.name != "primitives":
+            cause = f"cannot be used with {self.method.name}, which needs to find the hands"
+            raise SettingError("reference", cause, "Leave it out, or use the method primitives")
+
+    def sampler(self, kind: Kind) -> Sampler:
+        """A new sampler that measures what the method needs."""
+        return Sampler(body_tracker(kind, self.reference), self.method.channels)

@@ -1,0 +1,65 @@
+"""The per-frame pipeline: frame → body → sample → events."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from gestrel.core.body import Body
+from gestrel.core.errors import SettingError
+from gestrel.core.event import Event
+from gestrel.core.frame import Frame, Kind
+from gestrel.model.one_core import one_core
+from gestrel.motion.sampler import Sampler
+from gestrel.sources import CameraSettings, make_frame
+from gestrel.spotting.stream import EventStream
+
+ChannelOrder = Literal["rgb", "bgr"]
+
+
+class Spotter:
+    """Spots gestures in pictures that arrive one at a time. Get one from `Model.spotter`."""
+
+    def __init__(
+        self,
+        start: Callable[[Kind], tuple[Sampler, EventStream]],
+        camera: CameraSettings,
+        channel_order: ChannelOrder | None,
+    ) -> None:
+        self._start, self._camera, self._channel_order = start, camera, channel_order
+        self._kind: Kind | None = None
+        self._stages: tuple[Sampler, EventStream] | None = None
+
+    @property
+    def body(self) -> Body | None:
+        """The person in the latest picture, in pixels of its unmirrored form; None if nobody."""
+        sighting = self._stages[0].sighting if self._stages else None
+        return sighting.body if sighting else None
+
+    def push(self, image: np.ndarray, time: float) -> list[Event]:
+        """Take the next picture, and return the events that it decides. Usually there are none.
+
+        Args:
+            image: (height, width, 3) uint8 colour, or (height, width) depth. It is not kept.
+            time: Seconds on any steady clock; events use the same one.
+        """
+        if not math.isfinite(time):
+            raise SettingError("time", f"cannot be {time}", "Give the picture's time in seconds")
+        return self.push_frame(
+            make_frame(image, float(time), self._camera, channel_order=self._channel_order)
+        )
+
+    def push_frame(self, frame: Frame) -> list[Event]:
+        """Like `push`, for a frame from `open_source`."""
+        if self._stages is None or frame.kind is not self._kind:
+            self._stages, self._kind = self._start(frame.kind), frame.kind
+        sampler, events = self._stages
+        with one_core():
+            return events.update(frame.time, sampler.update(frame))
+
+    def flush(self) -> list[Event]:
+        """End the stream and return its last events. The next picture begins a new stream."""
+        stages, self._stages = self._stages, None
+        with one_core():
+            return stages[1].flush() if stages else []

@@ -1,0 +1,50 @@
+"""A fitted method with a learned threshold for each gesture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gestrel.core.track import Track
+from gestrel.methods.protocol import Arrays, Method
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """Puts any method's scores on one scale.
+
+    Attributes:
+        gestures: The model's index of each gesture that this judge knows.
+        thresholds: The score from which a segment is that gesture.
+        gaps: How far a typical performance scores above a near miss.
+    """
+
+    method: Method
+    learned: Arrays
+    gestures: np.ndarray
+    thresholds: np.ndarray
+    gaps: np.ndarray
+
+    def rank(self, readings: Sequence[Track]) -> list[tuple[int, float]]:
+        """Each gesture with its margin, best match first, over several readings of one segment.
+
+        A margin is the score's height above the threshold, in gaps.
+        """
+        scores = np.max([self.method.score(self.learned, track) for track in readings], axis=0)
+        margins = (scores - self.thresholds) / self.gaps
+        order = np.argsort(-scores, kind="stable")
+        return list(zip(self.gestures[order].tolist(), margins[order].tolist(), strict=True))
+
+
+STEEPNESS = 6.0
+"""Log odds per gap. A typical performance, half a gap above the threshold, then gets 0.95."""
+
+
+def confidence(margin: float) -> float:
+    """A margin as a number from 0 to 1, with 0.5 at the threshold."""
+    return float(0.5 + 0.5 * np.tanh(STEEPNESS * margin / 2))
+
+
+def least_margin(sensitivity: float) -> float:
+    """The margin that is accepted when the odds of every match are multiplied by `sensitivity`."""
+    return float(-np.log(sensitivity) / STEEPNESS)

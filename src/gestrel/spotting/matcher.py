@@ -1,0 +1,105 @@
+"""Streaming subsequence matching (after SPRING; Sakurai et al., 2007).
+
+It answers two questions without waiting for a rest: has a gesture's stroke just ended, and is a
+gesture still under way?
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from gestrel.spotting.glimpses import Glimpse
+from gestrel.spotting.templates import Templates
+
+LOST = 1.15
+"""A match is dropped when its recent distance passes this. Unrelated glimpses lie 1.3 or more apart."""
+MEMORY = 0.6
+"""The share of the recent distance that is carried from one glimpse to the next."""
+OFF_PACE = 0.15
+"""Added to the distance for each step by which the stream runs behind or ahead of a template."""
+PROMISING = 0.95
+"""The mean distance under which a finished stroke is worth a judge's time."""
+STILL_TO_COME = 3
+"""Glimpses. A template with fewer left is as good as over."""
+
+TOTAL, RECENT, COUNT, BEGAN, STROKE_BEGAN = range(5)
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """A stretch of the stream that resembles some gesture's stroke."""
+
+    start: float
+    end: float
+    distance: float
+
+
+class Matcher:
+    """Keeps, for each glimpse of each template, the best match that ends there now."""
+
+    def __init__(self, templates: Templates) -> None:
+        self._templates = templates
+        self._paths = np.full((len(templates.vectors), 5), np.inf)
+        self._closing = np.flatnonzero(templates.closes)
+        self._last: Stroke | None = None
+        self._improving = False
+
+    def update(self, glimpse: Glimpse) -> Stroke | None:
+        """Take a glimpse. Returns a stroke once its match has stopped getting better."""
+        templates = self._templates
+        _advance(
+            self._paths, templates.vectors, templates.places, templates.opens, glimpse.vector,
+            glimpse.time,
+        )  # fmt: skip
+        before, now = self._last, self._best_stroke(glimpse.time)
+        was_improving, self._last = self._improving, now
+        self._improving = now is not None and (before is None or now.distance < before.distance)
+        return before if was_improving and not self._improving else None
+
+    def patience(self, since: float) -> float | None:
+        """How long a pause to allow the gestures under way since then; None if there are none."""
+        live = (self._paths[:, BEGAN] <= since) & (self._templates.left >= STILL_TO_COME)
+        live &= self._paths[:, TOTAL] < 0
+        return float(self._templates.pauses[live].max()) if live.any() else None
+
+    def _best_stroke(self, time: float) -> Stroke | None:
+        paths = self._paths[self._closing]
+        paths = paths[paths[:, TOTAL] < 0]
+        if not len(paths):
+            return None
+        means = paths[:, TOTAL] / paths[:, COUNT] + LOST
+        best = means.argmin()
+        if means[best] > PROMISING:
+            return None
+        return Stroke(paths[best, STROKE_BEGAN], time, means[best])
+
+
+@njit(cache=True, fastmath={"reassoc"})
+def _advance(
+    paths: np.ndarray,
+    vectors: np.ndarray,
+    places: np.ndarray,
+    opens: np.ndarray,
+    glimpse: np.ndarray,
+    time: float,
+) -> None:
+    """Extend every match by one glimpse. Each earns what it falls short of LOST, so long ones win."""
+    for cell in range(len(paths) - 1, -1, -1):
+        square = np.float32(0)
+        for axis in range(len(glimpse)):
+            square += (glimpse[axis] - vectors[cell, axis]) ** 2
+        distance = np.sqrt(square)
+        total, recent, count, began, stroke_began = np.inf, 0.0, 0.0, np.inf, np.inf
+        if opens[cell] and distance < LOST:
+            total, recent, count, began = distance - LOST, distance, 1.0, time
+        for step in range(min(places[cell], 3) + 1):
+            path = paths[cell - step]
+            cost = distance + OFF_PACE * abs(step - 1)
+            lately = MEMORY * path[RECENT] + (1 - MEMORY) * cost
+            if lately < LOST and path[TOTAL] + cost - LOST < total:
+                total, recent, count = path[TOTAL] + cost - LOST, lately, path[COUNT] + 1
+                began, stroke_began = path[BEGAN], path[STROKE_BEGAN]
+        path = paths[cell]
+        path[TOTAL], path[RECENT], path[COUNT], path[BEGAN] = total, recent, count, began
+        path[STROKE_BEGAN] = time if opens[cell] else stroke_began

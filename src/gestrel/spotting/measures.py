@@ -1,0 +1,60 @@
+"""Measuring a performance: which hand, how fast, how far and which way."""
+
+import numpy as np
+
+from gestrel.core.event import Measures, Quantity
+from gestrel.core.track import Track
+from gestrel.motion.activity import drift
+from gestrel.motion.posture import hands
+from gestrel.spotting.phases import has_stroke, stroke
+
+TAKES_PART = 0.3
+"""Body units that a hand must cover to have taken part."""
+BOTH_SHARE = 0.5
+"""Both hands took part if the lesser covered this share of what the other did."""
+SPEED_SPAN = 0.15
+"""Seconds over which speed is taken, so that one bad position is no record."""
+
+_HEADINGS = (("right", "left"), ("up", "down"), ("forward", "back"))
+
+
+def measure(segment: Track) -> Measures:
+    paths = hands(segment["joints"]).transpose(1, 0, 2)
+    extents = np.array([_extent(path) for path in paths])
+    if extents.max() < TAKES_PART:
+        hand, path = None, np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0)
+    else:
+        both = extents.min() >= max(TAKES_PART, BOTH_SHARE * extents.max())
+        hand, path = (
+            "both" if both else ("left", "right")[extents.argmax()],
+            paths[extents.argmax()],
+        )
+    metres = float(np.median(segment["size"]))
+    scale, unit = (1.0, "shoulder widths") if np.isnan(metres) else (metres, "m")
+    # The performer faces the camera, so each of the picture's axes is the reverse of theirs.
+    way = -_way(segment, path)
+    axis = np.abs(way).argmax()
+    return Measures(
+        hand=hand,
+        peak_speed=Quantity(scale * _peak_speed(segment.times, path), f"{unit}/s"),
+        extent=Quantity(scale * _extent(path), unit),
+        direction=Quantity(float(np.degrees(np.arctan2(way[1], way[0])) % 360), "degrees"),
+        heading=_HEADINGS[axis][int(way[axis] < 0)],
+    )
+
+
+def _extent(path: np.ndarray) -> float:
+    return float(np.linalg.norm(path[:, None] - path, axis=-1).max())
+
+
+def _peak_speed(times: np.ndarray, path: np.ndarray) -> float:
+    earlier = np.stack([np.interp(times - SPEED_SPAN, times, axis) for axis in path.T], axis=1)
+    return float(np.linalg.norm(path - earlier, axis=1).max() / SPEED_SPAN)
+
+
+def _way(segment: Track, path: np.ndarray) -> np.ndarray:
+    """From the start of the stroke to its farthest point. Pointing is all one stroke."""
+    start, end = stroke(segment) if has_stroke(segment) else segment.times[[0, -1]]
+    path = path[(segment.times >= start) & (segment.times <= end)]
+    way = path[np.linalg.norm(path - path[0], axis=1).argmax()] - path[0]
+    return way if way.any() else drift(segment.between(start, (start + end) / 2))

@@ -1,0 +1,77 @@
+"""A few examples of each gesture as glimpses, laid end to end for matching inside a stream."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gestrel.core.track import Track
+from gestrel.spotting.cycles import folded
+from gestrel.spotting.glimpses import TICK, WIDTH, Glimpser
+from gestrel.spotting.phases import has_stroke, stroke
+
+PER_GESTURE = 4
+"""Matching only proposes, so a few unlike examples serve, and its cost stays flat."""
+
+
+@dataclass(frozen=True, slots=True)
+class Templates:
+    """Each field has one row for each glimpse.
+
+    Attributes:
+        vectors: The glimpses themselves.
+        gestures: Whose glimpse it is.
+        places: Its position within its template.
+        left: How many glimpses of the template follow it.
+        opens: A match may begin here: anywhere up to the start of the stroke.
+        closes: The stroke ends here.
+        pauses: The longest stillness, in seconds, that the example made about here.
+    """
+
+    vectors: np.ndarray
+    gestures: np.ndarray
+    places: np.ndarray
+    left: np.ndarray
+    opens: np.ndarray
+    closes: np.ndarray
+    pauses: np.ndarray
+
+
+def templates_of(examples: Sequence[Track], labels: np.ndarray) -> Templates:
+    rows = []
+    for gesture in np.unique(labels[labels >= 0]):
+        own = [_template(folded(examples[i]), gesture) for i in np.flatnonzero(labels == gesture)]
+        rows += _representatives([template for template in own if len(template.vectors)])
+    rows = rows or [_template(examples[0], 0)]
+    return Templates(*(np.concatenate([getattr(t, n) for t in rows]) for n in Templates.__slots__))
+
+
+def _template(example: Track, gesture: int) -> Templates:
+    glimpser = Glimpser()
+    glimpses = [g for sample in example.samples() for g in glimpser.update(sample)]
+    times, places = np.array([g.time for g in glimpses]), np.arange(len(glimpses))
+    start, end = stroke(example)
+    stillness = np.pad(np.diff(times) - TICK, (2, 3))
+    return Templates(
+        vectors=np.array([g.vector for g in glimpses], np.float32).reshape(-1, WIDTH),
+        gestures=np.full(len(places), gesture),
+        places=places,
+        left=places[::-1],
+        opens=places <= (times <= start).sum(),
+        closes=(places == (times <= end).sum() - 1) & has_stroke(example),
+        pauses=np.array([stillness[place : place + 5].max() for place in places]),
+    )
+
+
+def _representatives(templates: list[Templates]) -> list[Templates]:
+    """Chosen one by one, so that every template left out is near a chosen one."""
+    if len(templates) <= PER_GESTURE:
+        return templates
+    gists = np.array([template.vectors.mean(axis=0) for template in templates])
+    distances = np.linalg.norm(gists[:, None] - gists, axis=-1)
+    chosen: list[int] = []
+    nearest = np.full(len(gists), np.inf)
+    for _ in range(PER_GESTURE):
+        chosen.append(int(np.minimum(distances, nearest).sum(axis=1).argmin()))
+        nearest = np.minimum(nearest, distances[chosen[-1]])
+    return [templates[i] for i in chosen]
