@@ -1,0 +1,47 @@
+"""`gestrel train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gestrel.cli import console
+from gestrel.cli.options import recipe_options, source_options
+from gestrel.cli.progress import progress
+from gestrel.cli.targets import check_target
+from gestrel.core.errors import OutputError
+
+
+@click.command("train")
+@click.argument("data", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@recipe_options
+@source_options
+def command(data: tuple[str, ...], output: str, camera: dict[str, Any], **recipe: Any) -> None:
+    """Learn gestures from examples.
+
+    DATA is a folder of <label>/<person>_<take>.mp4 clips, or a long recording beside a
+    start,end,label table of the same name. Clips in _other/ show what is no gesture.
+    """
+    import gestrel
+    from gestrel.sources import find_recordings
+
+    check_target(output, [recording.path for recording in find_recordings(data)])
+    _check_name(output)
+    with progress("Training") as advance:
+        model = gestrel.train(data, progress=advance, on_error=console.report, **recipe, **camera)
+    model.save(output)
+    gestures = console.counted(len(model.labels), "gesture")
+    examples = console.counted(len({example.name for example in model.examples}), "example")
+    console.say(f"Learned {gestures} from {examples}, and wrote {output}.")
+
+
+def _check_name(output: str) -> None:
+    from gestrel.sources.recordings import TABLE_SUFFIXES, VIDEO_SUFFIXES
+
+    remedy = "Give the model a name like mine.gestrel"
+    # `-o wave/*.mp4` would otherwise replace the first clip, which is then not an input.
+    if Path(output).suffix.lower() in (*VIDEO_SUFFIXES, *TABLE_SUFFIXES):
+        raise OutputError(output, "is named like a recording or its table", remedy)
+    if output == "builtin":
+        raise OutputError(output, "is the name of the model that ships with Gestrel", remedy)
