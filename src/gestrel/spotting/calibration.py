@@ -16,7 +16,7 @@ FOLDS = 3
 MADE_UP_TAKES = 6
 """For each gesture. Each also gives five impostors."""
 
-P = dict(place=0.6, quant=0.7, prior=1.0, disc=0.3, low=0.5, share=0.5)
+P = dict(place=0.6, quant=0.7, prior=1.0, disc=0.3, low=0.5, share=0.5, cap=0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +66,7 @@ def place(raw):
     for made, miss, real, others in raw:
         n = np.quantile(miss, P["quant"])
         m = np.median(made)
+        real = np.minimum(real, m + P["cap"] * (m - n))
         m = m - P["disc"] * (m - n)
         k = min(len(real), 8)
         p = (P["prior"] * m + k * np.quantile(real, P["low"])) / (P["prior"] + k) if k else m

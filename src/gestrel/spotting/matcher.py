@@ -57,10 +57,11 @@ class Matcher:
         self._improving = now is not None and (before is None or now.distance < before.distance)
         return before if was_improving and not self._improving else None
 
-    def patience(self, since: float) -> float | None:
-        """How long a pause to allow the gestures under way since then; None if there are none."""
-        live = (self._paths[:, BEGAN] <= since) & (self._templates.left >= STILL_TO_COME)
-        live &= self._paths[:, TOTAL] < 0
+    def longest_pause(self, since: float, *, retracted: bool) -> float | None:
+        """The pause that the gestures under way since then may make here; None if there are none."""
+        to_come = self._templates.to_retraction if retracted else self._templates.to_end
+        live = (self._paths[:, BEGAN] <= since) & (to_come >= STILL_TO_COME)
+        live &= self._paths[:, TOTAL] < (PROMISING - LOST) * np.minimum(self._paths[:, COUNT], 1e9)
         return float(self._templates.pauses[live].max()) if live.any() else None
 
     def _best_stroke(self, time: float) -> Stroke | None:

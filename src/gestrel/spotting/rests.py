@@ -35,11 +35,15 @@ class State(Enum):
 
 
 class Rests:
-    """Tells the state of each sample of one unbroken track."""
+    """Tells the state of each sample of one unbroken track.
+
+    Attributes:
+        busy: The last time that was not a lull.
+        restless: The last time that was not stillness.
+    """
 
     def __init__(self, first: Sample) -> None:
-        self._time = self._restless = self.busy = first.time
-        """`busy` is the last time that was not a lull."""
+        self._time = self.restless = self.busy = first.time
         self._peak = self._level = 0.0
         self._home = hands(first.values["joints"])
 
@@ -49,13 +53,13 @@ class Rests:
         self._peak = max(self._peak * 0.5 ** ((now - self._time) / PEAK_HALF_LIFE), steady)
         self._time, self._level = now, level
         if steady > max(STILL_SHARE * self._peak, 1.5 * QUIET):
-            self._restless = now
+            self.restless = now
         if level > max(LULL_SHARE * self._peak, STIRRING):
             if steady > max(LULL_SHARE * self._peak, STIRRING):
                 self.busy = now
             return State.MOVING
         place = hands(sample.values["joints"])
-        if now - self._restless >= DWELL or now - self.busy >= LONG_LULL:
+        if now - self.restless >= DWELL or now - self.busy >= LONG_LULL:
             self._home = place
             return State.HOLDING
         at_home = np.linalg.norm(place - self._home, axis=1) < NEAR_HOME

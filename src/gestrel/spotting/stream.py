@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from gestrel.core.event import Event
 from gestrel.core.track import Sample
 from gestrel.motion.sampler import LONGEST_INTERVAL
-from gestrel.spotting.arbiter import Match
 from gestrel.spotting.judge import confidence, least_margin
+from gestrel.spotting.match import Match
 from gestrel.spotting.measures import measure
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.watcher import Watcher

@@ -22,7 +22,7 @@ class Templates:
         vectors: The glimpses themselves.
         gestures: Whose glimpse it is.
         places: Its position within its template.
-        left: How many glimpses of the template follow it.
+        to_retraction, to_end: How many glimpses of the template follow it until then.
         opens: A match may begin here: anywhere up to the start of the stroke.
         closes: The stroke ends here.
         pauses: The longest stillness, in seconds, that the example made about here.
@@ -31,7 +31,8 @@ class Templates:
     vectors: np.ndarray
     gestures: np.ndarray
     places: np.ndarray
-    left: np.ndarray
+    to_retraction: np.ndarray
+    to_end: np.ndarray
     opens: np.ndarray
     closes: np.ndarray
     pauses: np.ndarray
@@ -51,14 +52,16 @@ def _template(example: Track, gesture: int) -> Templates:
     glimpses = [g for sample in example.samples() for g in glimpser.update(sample)]
     times, places = np.array([g.time for g in glimpses]), np.arange(len(glimpses))
     start, end = stroke(example)
+    to_retraction = (times <= end).sum() - 1 - places
     stillness = np.pad(np.diff(times) - TICK, (2, 3))
     return Templates(
         vectors=np.array([g.vector for g in glimpses], np.float32).reshape(-1, WIDTH),
         gestures=np.full(len(places), gesture),
         places=places,
-        left=places[::-1],
+        to_retraction=to_retraction,
+        to_end=places[::-1],
         opens=places <= (times <= start).sum(),
-        closes=(places == (times <= end).sum() - 1) & has_stroke(example),
+        closes=(to_retraction == 0) & has_stroke(example),
         pauses=np.array([stillness[place : place + 5].max() for place in places]),
     )
 
