@@ -1,0 +1,62 @@
+"""A segment that resembles a gesture, and how far it is believed."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from gestrel.core.track import Track
+
+LONE_DOUBT = 0.45
+"""Gaps taken off a stroke amid unexplained movement: a tennis serve has a throw in it."""
+CHAIN_CREDIT = 0.25
+"""Gaps given to a stroke in a chain. Its ends are bent by its neighbours, who also vouch for it."""
+OVERLAP = 0.35
+"""Two matches are rivals if they share this much of the shorter one."""
+
+
+class Setting(Enum):
+    """What lies around a segment."""
+
+    WHOLE = auto()
+    """A rest before it, and a rest or a hold after it."""
+    CHAINED = auto()
+    """It runs into or out of another gesture."""
+    LONE = auto()
+    """Movement that no gesture explains."""
+
+
+_ALLOWANCE = {Setting.WHOLE: 0.0, Setting.CHAINED: CHAIN_CREDIT, Setting.LONE: -LONE_DOUBT}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Match:
+    """A judge's best guess at a segment.
+
+    Attributes:
+        start: The segment's, or earlier if it carries on a repeated motion.
+        rest: The time of the last rest before it.
+    """
+
+    gesture: int
+    margin: float
+    segment: Track
+    start: float
+    rest: float
+    setting: Setting
+
+    @property
+    def end(self) -> float:
+        return float(self.segment.times[-1])
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    @property
+    def strength(self) -> float:
+        """The margin, allowing for the setting."""
+        return self.margin + _ALLOWANCE[self.setting]
+
+    def rivals(self, other: "Match") -> bool:
+        """Whether the two claim the same movement."""
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared > OVERLAP * min(self.duration, other.duration)
