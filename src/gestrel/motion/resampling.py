@@ -1,6 +1,7 @@
 """Uneven samples to even steps."""
 
 import numpy as np
+from numba import njit
 
 
 def step_means(values: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarray:
@@ -13,11 +14,22 @@ def step_means(values: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarr
     Returns:
         (steps, width), with each row flattened.
     """
-    reached = np.cumsum(progress + 1e-9)
-    reached *= steps / reached[-1]
-    covered = np.clip(reached - np.arange(steps)[:, None], 0, 1)
-    shares = np.diff(covered, axis=1, prepend=0).astype(np.float32)
-    return shares @ values.reshape(len(values), -1)
+    rows = np.ascontiguousarray(values.reshape(len(values), -1), np.float32)
+    return _step_means(rows, progress.astype(np.float64) + 1e-9, steps)
+
+
+@njit(cache=True, fastmath=True)
+def _step_means(rows: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarray:
+    means = np.zeros((steps, rows.shape[1]), np.float32)
+    scale, start = steps / progress.sum(), 0.0
+    for i in range(len(rows)):
+        end = start + progress[i] * scale
+        for step in range(max(int(start), 0), min(int(end) + 1, steps)):
+            share = np.float32(max(min(end, step + 1) - max(start, step), 0))
+            for column in range(rows.shape[1]):
+                means[step, column] += share * rows[i, column]
+        start = end
+    return means
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:

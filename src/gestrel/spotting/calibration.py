@@ -16,7 +16,7 @@ FOLDS = 3
 MADE_UP_TAKES = 6
 """For each gesture. Each also gives five impostors."""
 
-P = dict(place=0.6, quant=0.7, prior=1.0, disc=0.3, low=0.5, share=0.5, cap=0.0)
+P = dict(place=0.6, quant=0.7, prior=1.0, disc=0.3, low=0.5, share=0.5, cap=0.0, oth=0.0, oq=0.9)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +65,8 @@ def place(raw):
     pos, neg = [], []
     for made, miss, real, others in raw:
         n = np.quantile(miss, P["quant"])
+        if len(others):
+            n = n + P["oth"] * max(np.quantile(others, P["oq"]) - n, 0)
         m = np.median(made)
         real = np.minimum(real, m + P["cap"] * (m - n))
         m = m - P["disc"] * (m - n)

@@ -5,8 +5,8 @@ import numpy as np
 from gestrel.core.event import Measures, Quantity
 from gestrel.core.track import Track
 from gestrel.motion.activity import drift
+from gestrel.motion.phases import has_stroke, stroke
 from gestrel.motion.posture import hands
-from gestrel.spotting.phases import has_stroke, stroke
 
 TAKES_PART = 0.3
 """Body units that a hand must cover to have taken part."""

@@ -8,10 +8,10 @@ import numpy as np
 from gestrel.core.track import Track
 from gestrel.methods.protocol import NO_GESTURE, Method
 from gestrel.motion.activity import movement
+from gestrel.motion.phases import completed, partial_forms
 from gestrel.spotting.calibration import Trials, calibrate
 from gestrel.spotting.cycles import folded, repetition
 from gestrel.spotting.judge import Judge
-from gestrel.spotting.phases import completed, partial_forms
 from gestrel.spotting.templates import Templates, templates_of
 
 VARIANT_DOUBT = 0.15

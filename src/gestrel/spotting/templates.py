@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gestrel.core.track import Track
+from gestrel.motion.phases import has_stroke, stroke
 from gestrel.spotting.cycles import folded
 from gestrel.spotting.glimpses import TICK, WIDTH, Glimpser
-from gestrel.spotting.phases import has_stroke, stroke
 
 PER_GESTURE = 4
 """Matching only proposes, so a few unlike examples serve, and its cost stays flat."""

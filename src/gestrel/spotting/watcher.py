@@ -4,9 +4,9 @@ import math
 
 from gestrel.core.track import Sample
 from gestrel.motion.activity import movement
+from gestrel.motion.phases import returns
 from gestrel.spotting.arbiter import Arbiter
 from gestrel.spotting.match import Match, Setting
-from gestrel.spotting.phases import returns
 from gestrel.spotting.proposer import Proposal, Proposer
 from gestrel.spotting.recogniser import Recogniser
 

@@ -61,7 +61,7 @@ class Elastic:
         np.maximum.at(nearest, learned["labels"], similarities)
         gestures, other = nearest[:NO_GESTURE], nearest[NO_GESTURE]
         # The regression tells gestures apart; the nearest example says whether it is one at all.
-        return (fitted + gestures) / 2 - np.maximum(other - gestures, 0)
+        return 0.75 * fitted + 0.25 * gestures - np.maximum(other - gestures, 0)
 
     def _similarities(self, learned: Arrays, views: Mapping[str, np.ndarray]) -> np.ndarray:
         """To each example, from 0 to 1."""

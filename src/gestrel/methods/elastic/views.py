@@ -1,4 +1,4 @@
-"""Four views of a segment, each a sequence of a fixed number of steps."""
+"""Six views of a segment, each a sequence of a fixed number of steps."""
 
 from dataclasses import dataclass
 
@@ -6,11 +6,15 @@ import numpy as np
 
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
+from gestrel.motion.field import WAYS
+from gestrel.motion.phases import SHORTEST_STROKE, stroke
 from gestrel.motion.posture import posture
 from gestrel.motion.resampling import step_means, unit_rows
 
 FIELD_STEPS = 20
 PATH_STEPS = 28
+LOW, LOW_WEIGHT = 1.0, 0.3
+"""Height counts for less from this many body units below the neck, where a desk hides the hands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,33 +31,67 @@ class View:
 
 
 VIEWS = {
-    "field": View(weight=0.35, scale=0.65),
-    "place": View(weight=0.15, scale=1.0),
-    "figure": View(weight=0.15, scale=0.55),
-    "velocity": View(weight=0.35, scale=0.6),
+    "field": View(weight=3 / 12, scale=0.65),
+    "place": View(weight=1.5 / 12, scale=0.9),
+    "figure": View(weight=1 / 12, scale=0.55),
+    "velocity": View(weight=3.5 / 12, scale=0.6),
+    "stroke_ways": View(weight=2 / 12, scale=0.38),
+    "stroke_figure": View(weight=1 / 12, scale=0.6),
 }
 
 
 def views_of(segment: Track) -> dict[str, np.ndarray]:
-    """The motion field, where the joints are, the figure that they draw, and their velocity."""
-    level = activity(segment)
-    # Steps follow the root of the motion: a pause takes none, yet small motions get some.
-    progress = np.sqrt(level) * segment.intervals
-    shares = segment["field"].reshape(len(segment), -1) / (level[:, None] + 1e-6)
-    place = step_means(posture(segment["joints"]), _path_progress(segment, level), PATH_STEPS)
-    velocity = np.gradient(place, axis=0)
+    """The motion field, where the joints are, the figure that they draw, and their velocity.
+
+    Most gestures raise and lower the arm alike, so the stroke between has two views of its own:
+    its figure, and which ways things move wherever they are.
+    """
+    middle = _middle(segment)
+    place = _steps(_joints(segment), segment)
+    journey = _steps(np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0), segment)
+    velocity = np.gradient(np.hstack([place, journey]), axis=0)
     velocity /= np.sqrt(np.linalg.norm(velocity, axis=1, keepdims=True) + 1e-6)
+    ways = middle["field"].reshape(len(middle), -1, WAYS).sum(axis=1)
     return {
-        "field": unit_rows(np.sqrt(step_means(shares, progress, FIELD_STEPS))),
+        "field": _motion_steps(segment["field"].reshape(len(segment), -1), segment),
         "place": place,
-        "figure": _unit_size(place - place.mean(axis=0)),
+        "figure": _figure(place),
         "velocity": _unit_size(velocity),
+        "stroke_ways": _motion_steps(ways, middle),
+        "stroke_figure": _figure(_steps(_joints(middle), middle)),
     }
 
 
-def _path_progress(segment: Track, level: np.ndarray) -> np.ndarray:
-    """Time, except that a hold counts for little however long it is."""
-    return np.clip(level / (0.05 * level.max() + 1e-9), 0.1, 1) * segment.intervals
+def _middle(segment: Track) -> Track:
+    """The stroke, or the turn of the arm if there is no more than that."""
+    start, end = stroke(segment)
+    spare = max(SHORTEST_STROKE - (end - start), 0) / 2
+    middle = segment.between(start - spare, end + spare)
+    return middle if len(middle) > 2 else segment
+
+
+def _joints(segment: Track) -> np.ndarray:
+    joints = posture(segment["joints"])
+    joints[..., 1] -= (1 - LOW_WEIGHT) * np.maximum(joints[..., 1] - LOW, 0)
+    return joints
+
+
+def _motion_steps(motion: np.ndarray, segment: Track) -> np.ndarray:
+    """Steps follow the root of the motion: a pause takes none, yet small motions get some."""
+    level = motion.sum(axis=1)
+    shares, progress = motion / (level[:, None] + 1e-6), np.sqrt(level) * segment.intervals
+    return unit_rows(np.sqrt(step_means(shares, progress, FIELD_STEPS)))
+
+
+def _steps(path: np.ndarray, segment: Track) -> np.ndarray:
+    """Steps follow time, except that a hold counts for little however long it is."""
+    level = activity(segment)
+    progress = np.clip(level / (0.05 * level.max() + 1e-9), 0.1, 1) * segment.intervals
+    return step_means(path, progress, PATH_STEPS)
+
+
+def _figure(place: np.ndarray) -> np.ndarray:
+    return _unit_size(place - place.mean(axis=0))
 
 
 def _unit_size(steps: np.ndarray) -> np.ndarray:
