@@ -16,8 +16,14 @@ from gestrel.cli import console
 from gestrel.core.errors import GestrelError
 
 COMMANDS = (
+    "demo",
     "train",
+    "spot",
     "classify",
+    "explain",
+    "evaluate",
+    "info",
+    "synth",
 )
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")

@@ -37,7 +37,7 @@ _SOURCE_OPTIONS = {
 
 
 def source_options(command: Command) -> Command:
-    """Add the options for reading a source. The command gets `camera`: `CameraSettings` keywords."""
+    """Add the options for reading a source, which reach the command as the keywords `camera`."""
 
     @wraps(command)
     def with_camera(**arguments: Any) -> None:

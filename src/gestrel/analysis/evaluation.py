@@ -1,0 +1,246 @@
+"""Measuring how well gestures are recognised in recordings that did not teach them."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gestrel.analysis.folds import people_of, takes_of
+from gestrel.analysis.material import Clip, Moment, clips_in, examples_in, moments_of, spans_in
+from gestrel.analysis.results import Evaluation, Trial
+from gestrel.analysis.scoring import score_events
+from gestrel.core.errors import DataError, GestrelError, SourceError
+from gestrel.core.frame import Kind
+from gestrel.core.span import OTHER
+from gestrel.methods.registry import method_named
+from gestrel.model.examples import Example, Lesson, read_lesson
+from gestrel.model.labels import known_labels
+from gestrel.model.model import Model
+from gestrel.model.one_core import one_core
+from gestrel.model.recipe import Recipe
+from gestrel.model.training import labels_in, learn
+from gestrel.sources import CameraSettings, Recording, find_recordings, open_source
+
+Path = str | os.PathLike[str]
+
+
+def evaluate(
+    data: Path | Iterable[Path],
+    *,
+    model: Model | None = None,
+    method: str = "elastic",
+    settings: Mapping[str, object] | None = None,
+    either_hand: str | Iterable[str] = (),
+    reference: tuple[float, float] | None = None,
+    progress: Callable[[float, float], None] = lambda done, total: None,
+    on_error: Callable[[GestrelError], None] | None = None,
+    **camera: Any,
+) -> Evaluation:
+    """Test `model` on labelled recordings; without one, train on some and test on the rest.
+
+    Clips are tested leaving out one person at a time, or one take if names do not mark people. Long
+    recordings are tested by what all the clips teach, or by each other if there are no such clips.
+    The other arguments are those of `gestrel.train`.
+    """
+    recordings = find_recordings(data)
+    if model:
+        recipe = model.recipe
+    else:
+        either_hand = known_labels(either_hand, labels_in(recordings))
+        recipe = Recipe(method_named(method, settings), either_hand, reference)
+    test = _Test(recipe, camera, len(recordings), progress, on_error)
+    short = [recording for recording in recordings if recording.label]
+    long = [recording for recording in recordings if not recording.label]
+    shown = Counter(recording.label for recording in short if recording.label != OTHER)
+
+    with one_core():
+        if model:
+            test.given_model(model, short, long)
+        elif shown and (long or max(shown.values()) > 1):
+            test.taught_by_clips(short, long)
+        elif len(long) > 1:
+            test.taught_by_each_other(short, long)
+        elif long:
+            test.taught_by_own_spans(short, long[0])
+    if not (test.result.trials or test.result.scores):
+        remedy = "Add a second example of each gesture or a long recording, or test a --model"
+        raise DataError(recordings[0].path, "leaves nothing to test on once it is learned", remedy)
+    return test.finish()
+
+
+class _Test:
+    """One evaluation as it goes on. Each public method is a way to arrange it."""
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        camera: Mapping[str, Any],
+        recordings: int,
+        progress: Callable[[float, float], None],
+        on_error: Callable[[GestrelError], None] | None,
+    ) -> None:
+        self.result = Evaluation(recipe.method.name)
+        self._recipe, self._camera, self._on_error = recipe, camera, on_error
+        self._progress, self._done, self._total = progress, 0.0, float(recordings)
+        self._kind: Kind | None = None
+        self._untaught: set[str] = set()
+
+    def given_model(
+        self, model: Model, short: Sequence[Recording], long: Sequence[Recording]
+    ) -> None:
+        self.result.notes.append("The model was tested as it is.")
+        for recording in short[:1]:
+            with suppress(SourceError):  # reported below; this is to refuse the wrong kind early
+                model.open(recording.path, **self._camera).close()
+        taught = {example.name for example in model.examples}
+        if seen := sum(f"{r.path.parent.name}/{r.path.name}" in taught for r in short):
+            self.result.notes.append(
+                f"Its own examples have the same names as {seen} of the clips. "
+                "If they are the same clips, the result flatters it."
+            )
+        for clip in clips_in(self._read(short), short):
+            self._classify(model, replace(clip, label=self._as_taught(model, clip.label)))
+        self._spot_in_files(model, long)
+
+    def taught_by_clips(self, short: Sequence[Recording], long: Sequence[Recording]) -> None:
+        clips = clips_in(self._read(short), short)
+        if max(Counter(clip.label for clip in clips if clip.label != OTHER).values()) > 1:
+            self._cross_validate(clips, people_of(short))
+        else:
+            self.result.notes.append("The clips were not tested: each gesture has only one.")
+        if long and (model := self._learn(e for clip in clips for e in clip.examples)):
+            self.result.notes.append("The long recordings were tested by a model of all the clips.")
+            self._spot_in_files(model, long)
+
+    def taught_by_own_spans(self, others: Sequence[Recording], recording: Recording) -> None:
+        self.result.notes.append("With only one long recording, its spans were treated as clips.")
+        spans = spans_in(self._read([recording]))
+        self._cross_validate([*spans, *clips_in(self._read(others), others)], None)
+
+    def taught_by_each_other(self, others: Sequence[Recording], long: Sequence[Recording]) -> None:
+        people = people_of(long)
+        folds = people or takes_of([""] * len(long))
+        how = "one person" if people else "one part of them"
+        self.result.notes.append(
+            f"The long recordings were tested leaving out {how} at a time, of {len(set(folds))}."
+        )
+        background = [example for _, example in self._read(others).examples]
+        tracked = [list(self._moments(recording)) for recording in long]
+        examples = [list(examples_in(*pair)) for pair in zip(long, tracked, strict=True)]
+        for fold in self._in_turn(folds):
+            rest = [e for f, own in zip(folds, examples, strict=True) if f != fold for e in own]
+            if model := self._learn([*rest, *background]):
+                for its_fold, recording, moments in zip(folds, long, tracked, strict=True):
+                    if its_fold == fold:
+                        self._spot(model, recording, moments)
+
+    def finish(self) -> Evaluation:
+        if self._untaught:
+            self.result.notes.append(
+                "Where the model had no example of it, each of these counted as no gesture: "
+                f"{', '.join(sorted(self._untaught))}."
+            )
+        return self.result
+
+    def _cross_validate(self, clips: Sequence[Clip], people: Sequence[str] | None) -> None:
+        folds = people or takes_of([clip.label for clip in clips])
+        rounds = len({fold for fold, c in zip(folds, clips, strict=True) if c.label != OTHER})
+        self.result.notes.append(
+            f"The clips were tested leaving out one person at a time, of {rounds}."
+            if people
+            else "The clips were tested leaving out one take at a time, since their names do not "
+            "mark several people. Expect less from someone new."
+        )
+        for fold in self._in_turn(folds):
+            rest = [clip for f, clip in zip(folds, clips, strict=True) if f != fold]
+            if model := self._learn(example for clip in rest for example in clip.examples):
+                for clip in (clip for f, clip in zip(folds, clips, strict=True) if f == fold):
+                    # A clip that is unusable counts as wrong, whatever was taught.
+                    label = self._as_taught(model, clip.label) if clip.examples else clip.label
+                    self._classify(model, replace(clip, label=label))
+
+    def _classify(self, model: Model, clip: Clip) -> None:
+        if clip.label == OTHER and clip.problem:
+            return  # rejecting what could not be read is no merit
+        verdict = model.classify_track(clip.track, self._kind or Kind.DEPTH)
+        self.result.trials.append(Trial(clip.source, clip.label, verdict, clip.problem))
+
+    def _spot_in_files(self, model: Model, long: Sequence[Recording]) -> None:
+        for recording in long:
+            self._spot(model, recording, self._moments(recording, model))
+
+    def _spot(self, model: Model, recording: Recording, moments: Iterable[Moment]) -> None:
+        events, stream, time = [], None, 0.0
+        for time, sample in moments:
+            assert self._kind is not None
+            stream = stream or model.event_stream(self._kind)
+            events += stream.update(time, sample)
+        events += stream.flush() if stream else []
+        spans = [replace(s, label=self._as_taught(model, s.label)) for s in recording.spans or ()]
+        self.result.scores[str(recording.path)] = score_events(events, spans, time)
+
+    def _as_taught(self, model: Model, label: str) -> str:
+        """The model's spelling of a label, or `_other` if it does not know the gesture."""
+        for known in (*model.labels, OTHER):
+            if known.casefold() == label.casefold():
+                return known
+        self._untaught.add(label)
+        return OTHER
+
+    def _learn(self, examples: Iterable[Example]) -> Model | None:
+        examples = list(examples)
+        if self._kind is None or all(example.label == OTHER for example in examples):
+            return None
+        return learn(examples, self._kind, self._recipe)
+
+    def _read(self, recordings: Sequence[Recording]) -> Lesson:
+        lesson = read_lesson(
+            recordings,
+            self._recipe,
+            CameraSettings(**self._camera),
+            progress=lambda done, _: self._progress(self._done + done, self._total),
+        )
+        self._done += len(recordings)
+        if lesson.kind:
+            self._note_kind(recordings[0], lesson.kind)
+        for error in lesson.errors:
+            self._report(error)
+        return lesson
+
+    def _moments(self, recording: Recording, model: Model | None = None) -> Iterable[Moment]:
+        """Track a long recording as far as it can be read. What lies beyond will be missed."""
+        try:
+            with (
+                model.open(recording.path, **self._camera)
+                if model
+                else open_source(recording.path, CameraSettings(**self._camera))
+            ) as source:
+                self._note_kind(recording, source.kind)
+                for moment in moments_of(source, self._recipe.sampler(source.kind)):
+                    share = moment[0] / source.duration if source.duration else 0
+                    self._progress(self._done + min(share, 1), self._total)
+                    yield moment
+        except SourceError as error:
+            self._report(error)
+        self._done += 1
+
+    def _note_kind(self, recording: Recording, kind: Kind) -> None:
+        if self._kind not in (None, kind):
+            cause = f"is {kind} video, but the recordings before it are {self._kind}"
+            raise DataError(recording.path, cause, "Evaluate each kind on its own")
+        self._kind = kind
+
+    def _in_turn(self, folds: Sequence[str]) -> Iterable[str]:
+        distinct = list(dict.fromkeys(folds))
+        self._total += len(distinct)
+        for fold in distinct:
+            self._progress(self._done, self._total)
+            yield fold
+            self._done += 1
+
+    def _report(self, error: GestrelError) -> None:
+        if self._on_error is None:
+            raise error
+        self._on_error(error)

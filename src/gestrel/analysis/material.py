@@ -1,0 +1,65 @@
+"""Recordings tracked once, in a form that many models can learn from and be tested on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from gestrel.core.span import OTHER
+from gestrel.core.track import Sample, Track
+from gestrel.model.examples import MARGIN, Example, Lesson, main_track
+from gestrel.motion.activity import movement, moving_part
+from gestrel.motion.sampler import Sampler
+from gestrel.sources import Recording, Source
+
+Moment = tuple[float, Sample | None]
+"""A frame's time, and its sample if it has one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    """One labelled clip. It has several examples if it is an `_other` with a break in tracking."""
+
+    source: str
+    label: str
+    examples: Sequence[Example]
+    problem: str | None = None
+
+    @property
+    def track(self) -> Track | None:
+        """The part that `Model.classify` would judge."""
+        return max((example.track for example in self.examples), key=movement, default=None)
+
+
+def clips_in(lesson: Lesson, recordings: Iterable[Recording]) -> list[Clip]:
+    """A clip for each recording in a gesture's folder, whether it could be used or not."""
+    examples = defaultdict(list)
+    for recording, example in lesson.examples:
+        examples[recording].append(example)
+    faults = [*lesson.errors, *(error for _, error in lesson.unusable)]
+    problems = {error.subject: error.cause for error in faults}
+    return [
+        Clip(str(r.path), r.label, examples[r], problems.get(str(r.path)))
+        for r in recordings
+        if r.label
+    ]
+
+
+def spans_in(lesson: Lesson) -> list[Clip]:
+    """A clip for each row of the tables that were read."""
+    return [
+        *(Clip(example.name, example.label, [example]) for _, example in lesson.examples),
+        *(Clip(error.subject, label, [], error.cause) for label, error in lesson.unusable),
+    ]
+
+
+def moments_of(source: Source, sampler: Sampler) -> Iterator[Moment]:
+    return ((frame.time, sampler.update(frame)) for frame in source)
+
+
+def examples_in(recording: Recording, moments: Sequence[Moment]) -> Iterator[Example]:
+    """Cut out of a long recording each span in which someone moves."""
+    for span in recording.spans or ():
+        start, end = span.start - MARGIN, span.end + MARGIN
+        track = main_track(sample for time, sample in moments if sample and start <= time <= end)
+        if track and (span.label == OTHER or moving_part(track)):
+            yield Example(span.label, f"{recording.path.name} at {span.start:g} s", track)

@@ -1,0 +1,101 @@
+"""`gestrel demo`."""
+
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gestrel.cli import console
+from gestrel.cli.progress import progress
+from gestrel.core.errors import OutputError
+from gestrel.core.event import Event
+
+if TYPE_CHECKING:
+    from gestrel.analysis.scoring import Score
+
+TAUGHT = ("wave", "swipe-left", "raise-arm", "push")
+PERFORMED = ("wave", "drink", "push", "swipe-left", "scratch-head", "raise-arm", "wave")
+"""Drinking and scratching one's head are never taught, and should cause no event."""
+PEOPLE, TAKES = 4, 1
+STRANGER = 1
+"""The seed of the performer and the room that the model has never seen."""
+
+
+@click.command("demo")
+def command() -> None:
+    """See it work, with no camera, download or data.
+
+    Films a synthetic person in depth, learns four gestures, and spots them as someone else performs
+    in another room. Everything goes into a new folder, gestrel-demo.
+    """
+    import gestrel
+    from gestrel import synth
+    from gestrel.analysis.scoring import score_events
+    from gestrel.cli.watching import watch
+
+    folder = _new_folder()
+    examples, stream = folder / "gestures", folder / "stream.mkv"
+    model_path, video = folder / "demo.gestrel", folder / "spotted.mp4"
+
+    console.say(f"1/4 Filming {PEOPLE} synthetic people who show {', '.join(TAUGHT)}.")
+    with progress("Filming") as advance:
+        synth.write_gesture_folder(
+            examples,
+            TAUGHT,
+            kind="depth",
+            people=PEOPLE,
+            takes=TAKES,
+            progress=lambda share: advance(share, 1),
+        )
+
+    console.say("2/4 Filming a stranger in another room, who also drinks and scratches their head.")
+    performance = synth.perform(PERFORMED, seed=STRANGER)
+    scene = synth.Scene.random(STRANGER)
+    with progress("Filming") as advance:
+        synth.write_stream(
+            stream, performance, scene, kind="depth", progress=lambda share: advance(share, 1)
+        )
+
+    console.say(f"3/4 gestrel train {examples} -o {model_path}")
+    with progress("Training") as advance:
+        gestrel.train(examples, progress=advance).save(model_path)
+
+    console.say(f"4/4 gestrel spot {model_path} {stream} --render {video}")
+    model = gestrel.load(model_path)
+    events: list[Event] = []
+    with model.open(stream) as source:
+        watch(source, model.spotter(), events.append, render=str(video))
+
+    _show(score_events(events, performance.spans, performance.duration))
+    console.show(f"Watch it in {video}.")
+
+
+def _new_folder() -> Path:
+    for number in count(1):
+        folder = Path("gestrel-demo" if number == 1 else f"gestrel-demo-{number}")
+        try:
+            folder.mkdir()
+            break
+        except FileExistsError:
+            continue
+        except OSError as error:
+            cause = f"cannot be made ({error.strerror})"
+            raise OutputError(folder, cause, "Run the demo in a folder that is writable") from error
+    return folder
+
+
+def _show(score: "Score") -> None:
+    def spotted(event: Event) -> tuple[str, ...]:
+        return event.label, f"{event.start:.1f}-{event.end:.1f} s", f"{event.confidence:.2f}"
+
+    rows = [(s.start, s.label, f"{s.start:.1f}-{s.end:.1f} s", *spotted(e)) for e, s in score.hits]
+    rows += [(s.start, s.label, f"{s.start:.1f}-{s.end:.1f} s", "-", "", "") for s in score.missed]
+    rows += [(e.start, "-", "", *spotted(e)) for e in score.false]
+    console.show()
+    heads = ("Performed", "", "Spotted", "", "Confidence")
+    console.show_table([heads, *(row[1:] for row in sorted(rows))])
+    console.show()
+    performed = console.counted(len(score.hits) + len(score.missed), "gesture")
+    false = console.counted(len(score.false), "false event")
+    console.show(f"Spotted {len(score.hits)} of {performed}, with {false}.")

@@ -1,0 +1,61 @@
+"""What a rendered video draws on each frame: the person, and the names of their gestures."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from gestrel.core.body import SEEN, Body, Joint
+from gestrel.core.frame import Frame, Kind
+
+WHITE, INK = (255, 255, 255), (20, 24, 28)
+ARMS = (
+    (+1, (Joint.LEFT_ELBOW, Joint.LEFT_WRIST, Joint.LEFT_HAND), (70, 190, 255)),
+    (-1, (Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST, Joint.RIGHT_HAND), (255, 150, 50)),
+)
+"""Each arm's side of the picture, its joints from the shoulder outward, and its colour."""
+HALF_BRIGHT = 2.5
+"""Metres at which depth is mid-grey. Fixed, so that the picture does not flicker."""
+FONT = cv2.FONT_HERSHEY_SIMPLEX
+
+
+def backdrop(frame: Frame) -> np.ndarray:
+    """A frame as RGB to draw on. Depth is brighter the nearer it is, and black with no reading."""
+    if frame.kind is Kind.COLOUR:
+        return frame.image.copy()
+    grey = np.where(frame.image > 0, 255 / (1 + (frame.image / HALF_BRIGHT) ** 2), 0)
+    return cv2.cvtColor(grey.astype(np.uint8), cv2.COLOR_GRAY2RGB)
+
+
+def mark_body(picture: np.ndarray, body: Body) -> None:
+    """Draw the head, the shoulders, and as much of each arm as is seen."""
+    neck, width = body.neck[:2], body.shoulder_width
+    stroke = max(1, round(width / 25))
+    seen = (body.confidence >= SEEN) & np.isfinite(body.joints[:, :2]).all(axis=1)
+    if seen[Joint.HEAD]:
+        head = _pixel(body.joints[Joint.HEAD])
+        cv2.circle(picture, head, round(width / 3), WHITE, stroke, cv2.LINE_AA)
+    for side, joints, colour in ARMS:
+        shoulder = neck + np.array([side * width / 2, 0])
+        cv2.line(picture, _pixel(neck), _pixel(shoulder), WHITE, stroke, cv2.LINE_AA)
+        arm = [_pixel(shoulder), *(_pixel(body.joints[j]) for j in joints if seen[j])]
+        cv2.polylines(picture, [np.array(arm, np.int32)], False, colour, stroke, cv2.LINE_AA)
+        if seen[joints[-1]]:
+            cv2.circle(picture, arm[-1], 3 * stroke, colour, cv2.FILLED, cv2.LINE_AA)
+
+
+def mark_captions(picture: np.ndarray, captions: Sequence[str]) -> None:
+    """Stack lines of text in the bottom left corner, the last one lowest."""
+    line = max(16, min(picture.shape[:2]) // 10)
+    pad, stroke = line // 4, max(1, line // 20)
+    scale = cv2.getFontScaleFromHeight(FONT, line // 2 + 2, stroke)
+    for row, caption in enumerate(reversed(captions)):
+        text = "".join(c if c.isprintable() else "?" for c in caption)
+        (width, _), _ = cv2.getTextSize(text, FONT, scale, stroke)
+        bottom = picture.shape[0] - pad - row * (line + pad)
+        cv2.rectangle(picture, (pad, bottom - line), (3 * pad + width, bottom), INK, cv2.FILLED)
+        cv2.putText(picture, text, (2 * pad, bottom - pad), FONT, scale, WHITE, stroke, cv2.LINE_AA)
+
+
+def _pixel(point: np.ndarray) -> tuple[int, int]:
+    return round(float(point[0])), round(float(point[1]))
