@@ -26,7 +26,7 @@ def stream_figures(score: Score) -> dict[str, str]:
         "Recall": _formatted(score.recall, "{:.2f}"),
         "F1": _formatted(score.f1, "{:.2f}"),
         "False events a minute": _formatted(score.false_per_minute, "{:.2f}"),
-        "Median delay": _formatted(score.delay, "{:.2f} s"),
+        "Median delay": _formatted(score.delay, "{:z.2f} s"),
     }
 
 

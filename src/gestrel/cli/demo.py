@@ -14,10 +14,10 @@ from gestrel.core.event import Event
 if TYPE_CHECKING:
     from gestrel.analysis.scoring import Score
 
-TAUGHT = ("wave", "swipe-left", "raise-arm", "push")
-PERFORMED = ("wave", "drink", "push", "swipe-left", "scratch-head", "raise-arm", "wave")
+TAUGHT = ("wave", "swipe-left", "clap", "point-right")
+PERFORMED = ("wave", "drink", "clap", "swipe-left", "scratch-head", "point-right", "wave")
 """Drinking and scratching one's head are never taught, and should cause no event."""
-PEOPLE, TAKES = 4, 1
+PEOPLE, TAKES = 3, 2
 STRANGER = 1
 """The seed of the performer and the room that the model has never seen."""
 
