@@ -1,21 +1,19 @@
 """Hu's strongest baseline (§6.3): dense HOG3D in a bag of 200 words, with the SVM of `pgse`.
 
-    python benchmarks/hog3d.py DATA
-
 The descriptor follows Kläser, Marszałek and Schmid (2008), with ten orientations as in Hu. It is
 sampled at two spatial scales and one temporal scale, which is fewer than their own tool uses.
 """
-
-import argparse
-from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.cluster import MiniBatchKMeans
 
+from benchmarks.bench import Bench
+from benchmarks.clips import Clip
+from benchmarks.findings import Findings
+from benchmarks.protocols import accuracy
 from gestrel.methods.pgse.svm import chi_squared, fit_svm, svm_scores
-from gestrel.sources import find_recordings, open_source
 
 WORDS = 200
 SIZE = (72, 54)  # with pairs of frames averaged too: Kläser's sub-blocks, which calm the edges
@@ -35,9 +33,8 @@ def face_normals() -> np.ndarray:
     return np.array(corners + edges, np.float32) / np.float32(3**0.5)
 
 
-def grey_video(path: Path) -> np.ndarray:
-    with open_source(path) as source:
-        depths = [frame.image for frame in source]
+def grey_video(clip: Clip) -> np.ndarray:
+    depths = [frame.image for frame in clip.frames()]
     far = np.median(depths[0][depths[0] > 0]) + SLAB
     greys = (np.clip(far - depth, 0, 2 * SLAB) * (depth > 0) for depth in depths)
     video = np.array([cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA) for grey in greys])
@@ -59,9 +56,9 @@ def cell_histograms(video: np.ndarray) -> np.ndarray:
     return np.stack(sums, axis=-1).astype(np.float32).reshape(*shape, -1)
 
 
-def descriptors(path: Path) -> np.ndarray:
+def descriptors(clip: Clip) -> np.ndarray:
     """One row for each patch that is not empty."""
-    fine = cell_histograms(grey_video(path))
+    fine = cell_histograms(grey_video(clip))
     coarse = sum(fine[:, row::2, column::2] for row in (0, 1) for column in (0, 1))
     patches = []
     for cells in (fine, coarse):
@@ -82,23 +79,17 @@ def bags_of_words(clips: list[np.ndarray], taught: np.ndarray) -> np.ndarray:
     return np.array([np.bincount(clip, minlength=WORDS) / len(clip) for clip in spoken])
 
 
-def hog3d(data: Path) -> dict[str, float]:
-    """The share of `utd-depth` that is classified correctly, leaving one person out."""
-    recordings = find_recordings(data / "utd-depth")
-    _, labels = np.unique([recording.label for recording in recordings], return_inverse=True)
-    people = np.array([recording.person for recording in recordings])
-    clips = [descriptors(recording.path) for recording in recordings]
-    right = []
+def hog3d(bench: Bench) -> Findings:
+    """`depth-strangers` with the baseline that Hu compares `pgse` with."""
+    clips = bench.clips("utd-depth")
+    names, labels = np.unique([clip.label for clip in clips], return_inverse=True)
+    people = np.array([clip.person for clip in clips])
+    patches = [descriptors(clip) for clip in clips]
+    answers = []
     for person in np.unique(people):
         taught, tested = np.flatnonzero(people != person), np.flatnonzero(people == person)
-        bags = bags_of_words(clips, taught)
+        bags = bags_of_words(patches, taught)
         gamma = 1 / chi_squared(bags[taught], bags[taught]).mean()
         learned = fit_svm(bags[taught], labels[taught], gamma=gamma, cost=COST)
-        right += [svm_scores(learned, bags[k]).argmax() == labels[k] for k in tested]
-    return {"accuracy": float(np.mean(right))}
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="the folder that holds utd-depth")
-    print(hog3d(parser.parse_args().data))
+        answers += [(clips[k], str(names[svm_scores(learned, bags[k]).argmax()])) for k in tested]
+    yield from accuracy(answers)

@@ -7,16 +7,16 @@ from the two recordings alone, without the tracker.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.bench import Bench
+from benchmarks.findings import Figure, Findings
 from gestrel.body.depth import DepthTracker
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.frame import Frame
-from gestrel.sources import CameraSettings, open_source
 
+GOALS = {"head": 0.97, "hands": 0.85}
 LEFT_OUT = {"pickup-throw", "jog", "walk", "sit-to-stand", "stand-to-sit", "lunge", "squat"}
 OURS, KINECTS = [Joint.HEAD, Joint.LEFT_HAND, Joint.RIGHT_HAND], [0, 7, 11]
 FOCAL, CENTRE = 285.63, (160, 120)
@@ -26,23 +26,15 @@ DELAYS = (0, 1, -1, 2, -2, 3, -3)
 """Frames, in order of preference when they fit equally well."""
 
 
-def parts(data: Path) -> dict[str, float]:
-    """Shares of frames within tolerance. A joint reported as unseen is a miss.
-
-    Returns:
-        `head` and `hands` by the protocol; `hands_aligned` against the delayed joints; and
-        `hands_reference`, what the delayed joints themselves score by the protocol.
-    """
-    clips = sorted((data / "utd-depth").glob("*/*.mkv"))
-    return score_clips(data, (clip for clip in clips if clip.parent.name not in LEFT_OUT))
-
-
-def score_clips(data: Path, clips: Iterable[Path]) -> dict[str, float]:
+def parts(bench: Bench) -> Findings:
+    """The head and hands from depth, beside Kinect's. A joint reported as unseen is a miss."""
     hits: Counter[str] = Counter()
     tries: Counter[str] = Counter()
-    for clip in clips:
-        frames = list(open_source(clip, CameraSettings(mirrored=True)))
-        truth = np.load(data / "utd-skeleton" / clip.parent.name / f"{clip.stem}.npy")[:, KINECTS]
+    for clip in bench.clips("utd-depth"):
+        if clip.label in LEFT_OUT:
+            continue
+        frames = list(clip.frames())
+        truth = np.load(bench.data / "utd-skeleton" / f"{clip.name}.npy")[:, KINECTS]
         found = _track(frames)
         aligned = max(
             (_delayed(truth, delay) for delay in DELAYS),
@@ -52,13 +44,14 @@ def score_clips(data: Path, clips: Iterable[Path]) -> dict[str, float]:
         outcomes = {
             "head": _errors(found, truth, width)[:, 0] <= HEAD_TOLERANCE,
             "hands": _hand_hits(found, truth, width),
-            "hands_aligned": _hand_hits(found, aligned, width),
-            "hands_reference": _hand_hits(_pixels(aligned, width), truth, width),
+            "hands, against the delayed joints": _hand_hits(found, aligned, width),
+            "the delayed joints' own score": _hand_hits(_pixels(aligned, width), truth, width),
         }
         for name, outcome in outcomes.items():
             hits[name] += int(outcome.sum())
             tries[name] += outcome.size
-    return {name: hits[name] / tries[name] for name in tries}
+    for name in tries:
+        yield Figure(name, hits[name] / tries[name], least=GOALS.get(name))
 
 
 def _track(frames: list[Frame]) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Gestrel's benchmarks. `python -m benchmarks --list` names the cases."""
