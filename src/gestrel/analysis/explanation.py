@@ -1,0 +1,108 @@
+"""What a clip shows, and what a model makes of it."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from gestrel.analysis.description import describe
+from gestrel.analysis.differences import differences
+from gestrel.analysis.spelling import Spelling
+from gestrel.body import body_tracker
+from gestrel.core.event import Verdict
+from gestrel.core.frame import Kind
+from gestrel.core.track import Track
+from gestrel.methods.primitives import Primitives
+from gestrel.model.examples import clip_samples, main_track
+from gestrel.model.model import Model
+from gestrel.model.recipe import Recipe
+from gestrel.motion.activity import moving_part
+from gestrel.motion.dynamics import DYNAMICS
+from gestrel.motion.sampler import Sampler
+from gestrel.sources import CameraSettings, open_source
+from gestrel.spotting.judge import confidence
+
+THRESHOLD = confidence(0.0)
+RUNNERS_UP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """Why a model accepts or rejects a movement.
+
+    Attributes:
+        differences: From the nearest gesture's examples. None if the model keeps no examples, or
+            no hand's path can be compared.
+        spelling: From a `primitives` model.
+    """
+
+    nearest: Verdict
+    runners_up: list[Verdict]
+    differences: list[str] | None
+    spelling: Spelling | None
+
+    @property
+    def reason(self) -> str:
+        label, number = self.nearest.label, confidence_text(self.nearest)
+        if self.nearest.accepted:
+            return f"accepted as {label}: confidence {number} reaches the threshold of {THRESHOLD}"
+        return (
+            f"rejected: the nearest gesture is {label}, "
+            f"but confidence {number} is under the threshold of {THRESHOLD}"
+        )
+
+    @property
+    def comparison(self) -> list[str]:
+        """The differences; or, if none was found, what was compared."""
+        if self.differences == []:
+            return ["it is like the examples in which hand moves, for how long and how far"]
+        return self.differences or []
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """One clip, explained.
+
+    Attributes:
+        track: None if nobody was found.
+        description: The lines of `describe`.
+        judgement: None without a model, or if nobody moved.
+    """
+
+    source: str
+    track: Track | None
+    description: list[str]
+    judgement: Judgement | None
+
+
+def explain(
+    clip: str | os.PathLike[str], *, model: Model | None = None, **camera: Any
+) -> Explanation:
+    """Explain a short clip. `camera` is any field of `CameraSettings`, such as `mirrored`."""
+    recipe = model.recipe if model else Recipe()
+    opened = model.open(clip, **camera) if model else open_source(clip, CameraSettings(**camera))
+    with opened as source:
+        tracker = body_tracker(source.kind, recipe.reference)
+        sampler = Sampler(tracker, (*recipe.method.channels, DYNAMICS))
+        track = main_track(clip_samples(source, sampler))
+    judgement = judge(model, track, source.kind) if model and track else None
+    return Explanation(source.name, track, describe(track), judgement)
+
+
+def judge(model: Model, track: Track, kind: Kind) -> Judgement | None:
+    """What the model makes of a track that has its method's channels; None if nobody moved."""
+    segment = moving_part(track)
+    if segment is None:
+        return None
+    nearest, *others = model.matches(track, kind)
+    examples = [example.track for example in model.examples if example.label == nearest.label]
+    unlike = differences(track, examples, either_hand=nearest.label in model.recipe.either_hand)
+    spelling = None
+    if isinstance(method := model.recipe.method, Primitives):
+        learned = model.recognisers[kind].shown.learned
+        spelling = Spelling.of(method, learned, segment, model.labels.index(nearest.label))
+    return Judgement(nearest, others[:RUNNERS_UP], unlike, spelling)
+
+
+def confidence_text(match: Verdict) -> str:
+    """Two decimals, without rounding a near miss up to the threshold."""
+    return f"{match.confidence if match.accepted else min(match.confidence, THRESHOLD - 0.01):.2f}"
