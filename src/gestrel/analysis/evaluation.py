@@ -25,6 +25,9 @@ from gestrel.sources import CameraSettings, Recording, find_recordings, open_sou
 
 Path = str | os.PathLike[str]
 
+TRAINING_SHARE = 0.2
+"""Of the progress that is reported. The rest is tracking."""
+
 
 def evaluate(
     data: Path | Iterable[Path],
@@ -83,7 +86,7 @@ class _Test:
     ) -> None:
         self.result = Evaluation(recipe.method.name)
         self._recipe, self._camera, self._on_error = recipe, camera, on_error
-        self._progress, self._done, self._total = progress, 0.0, float(recordings)
+        self._progress, self._done, self._total = progress, 0.0, recordings / (1 - TRAINING_SHARE)
         self._kind: Kind | None = None
         self._untaught: set[str] = set()
 
@@ -146,9 +149,8 @@ class _Test:
 
     def _cross_validate(self, clips: Sequence[Clip], people: Sequence[str] | None) -> None:
         folds = people or takes_of([clip.label for clip in clips])
-        rounds = len({fold for fold, c in zip(folds, clips, strict=True) if c.label != OTHER})
         self.result.notes.append(
-            f"The clips were tested leaving out one person at a time, of {rounds}."
+            f"The clips were tested leaving out one person at a time, of {len(set(folds))}."
             if people
             else "The clips were tested leaving out one take at a time, since their names do not "
             "mark several people. Expect less from someone new."
@@ -234,11 +236,10 @@ class _Test:
 
     def _in_turn(self, folds: Sequence[str]) -> Iterable[str]:
         distinct = list(dict.fromkeys(folds))
-        self._total += len(distinct)
         for fold in distinct:
             self._progress(self._done, self._total)
             yield fold
-            self._done += 1
+            self._done += self._total * TRAINING_SHARE / len(distinct)
 
     def _report(self, error: GestrelError) -> None:
         if self._on_error is None:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import cycle
 
 from gestrel.core.span import OTHER
 from gestrel.sources import Recording
@@ -20,7 +21,12 @@ def people_of(recordings: Sequence[Recording]) -> list[str] | None:
                 return None
             performers[label].add(recording.person.casefold())
     shared = sum(len(people - {label.casefold()}) > 1 for label, people in performers.items())
-    return [r.person.casefold() for r in recordings] if 2 * shared > len(performers) else None
+    if 2 * shared <= len(performers):
+        return None
+    # Clips of no gesture are often named for what they show. They are dealt among the performers.
+    known = sorted(set().union(*performers.values()))
+    anyone = cycle(known)
+    return [name if (name := r.person.casefold()) in known else next(anyone) for r in recordings]
 
 
 def takes_of(labels: Sequence[str]) -> list[str]:

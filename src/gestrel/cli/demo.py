@@ -10,6 +10,7 @@ from gestrel.cli import console
 from gestrel.cli.progress import progress
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
+from gestrel.core.span import Span
 
 if TYPE_CHECKING:
     from gestrel.analysis.scoring import Score
@@ -86,16 +87,22 @@ def _new_folder() -> Path:
 
 
 def _show(score: "Score") -> None:
-    def spotted(event: Event) -> tuple[str, ...]:
-        return event.label, f"{event.start:.1f}-{event.end:.1f} s", f"{event.confidence:.2f}"
-
-    rows = [(s.start, s.label, f"{s.start:.1f}-{s.end:.1f} s", *spotted(e)) for e, s in score.hits]
-    rows += [(s.start, s.label, f"{s.start:.1f}-{s.end:.1f} s", "-", "", "") for s in score.missed]
-    rows += [(e.start, "-", "", *spotted(e)) for e in score.false]
+    pairs: list[tuple[float, Span | None, Event | None]] = [
+        *((span.start, span, event) for event, span in score.hits),
+        *((span.start, span, None) for span in score.missed),
+        *((event.start, None, event) for event in score.false),
+    ]
+    rows = [
+        (*_cells(span), *_cells(event), f"{event.confidence:.2f}" if event else "")
+        for _, span, event in sorted(pairs, key=lambda pair: pair[0])
+    ]
     console.show()
-    heads = ("Performed", "", "Spotted", "", "Confidence")
-    console.show_table([heads, *(row[1:] for row in sorted(rows))])
+    console.show_table([("Performed", "", "Spotted", "", "Confidence"), *rows])
     console.show()
     performed = console.counted(len(score.hits) + len(score.missed), "gesture")
     false = console.counted(len(score.false), "false event")
     console.show(f"Spotted {len(score.hits)} of {performed}, with {false}.")
+
+
+def _cells(what: Span | Event | None) -> tuple[str, str]:
+    return (what.label, f"{what.start:4.1f} to {what.end:4.1f} s") if what else ("-", "")

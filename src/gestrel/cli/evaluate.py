@@ -1,5 +1,6 @@
 """`gestrel evaluate`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -87,9 +88,9 @@ def _show_matrix(evaluation: Evaluation) -> None:
     """A row for what was performed and a column for each answer, numbered to keep it narrow."""
     answers = evaluation.answers
     heads = {a: str(n) if a else summary.NO_ANSWER for n, a in enumerate(answers, start=1)}
-    confusion = evaluation.confusion
+    confusion = defaultdict(Counter, evaluation.confusion)
     rows = [
-        (heads.get(label, ""), label, *(str(confusion.get(label, {}).get(a, ".")) for a in answers))
+        (heads.get(label, ""), label, *(str(confusion[label][a] or ".") for a in answers))
         for label in dict.fromkeys([*filter(None, answers), *confusion])
     ]
     console.show()

@@ -15,7 +15,9 @@ ARMS = (
 )
 """Each arm's side of the picture, its joints from the shoulder outward, and its colour."""
 HALF_BRIGHT = 2.5
-"""Metres at which depth is mid-grey. Fixed, so that the picture does not flicker."""
+"""Metres at which depth is half as bright as at the lens. Fixed, so that nothing flickers."""
+GLOW = (0, 45, 30, 0)
+"""Added to a silhouette, which a wall just behind would otherwise match in grey."""
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
@@ -23,14 +25,16 @@ def backdrop(frame: Frame) -> np.ndarray:
     """A frame as RGB to draw on. Depth is brighter the nearer it is, and black with no reading."""
     if frame.kind is Kind.COLOUR:
         return frame.image.copy()
-    grey = np.where(frame.image > 0, 255 / (1 + (frame.image / HALF_BRIGHT) ** 2), 0)
+    grey = np.where(frame.image > 0, 220 / (1 + (frame.image / HALF_BRIGHT) ** 2), 0)
     return cv2.cvtColor(grey.astype(np.uint8), cv2.COLOR_GRAY2RGB)
 
 
 def mark_body(picture: np.ndarray, body: Body) -> None:
     """Draw the head, the shoulders, and as much of each arm as is seen."""
     neck, width = body.neck[:2], body.shoulder_width
-    stroke = max(1, round(width / 25))
+    stroke = max(1, round(width / 30))
+    if body.silhouette is not None:
+        cv2.add(picture, GLOW, dst=picture, mask=(body.silhouette > 0).astype(np.uint8))
     seen = (body.confidence >= SEEN) & np.isfinite(body.joints[:, :2]).all(axis=1)
     if seen[Joint.HEAD]:
         head = _pixel(body.joints[Joint.HEAD])
@@ -39,7 +43,8 @@ def mark_body(picture: np.ndarray, body: Body) -> None:
         shoulder = neck + np.array([side * width / 2, 0])
         cv2.line(picture, _pixel(neck), _pixel(shoulder), WHITE, stroke, cv2.LINE_AA)
         arm = [_pixel(shoulder), *(_pixel(body.joints[j]) for j in joints if seen[j])]
-        cv2.polylines(picture, [np.array(arm, np.int32)], False, colour, stroke, cv2.LINE_AA)
+        if seen[joints[0]]:  # without its elbow, a line would not lie on the arm
+            cv2.polylines(picture, [np.array(arm, np.int32)], False, colour, stroke, cv2.LINE_AA)
         if seen[joints[-1]]:
             cv2.circle(picture, arm[-1], 3 * stroke, colour, cv2.FILLED, cv2.LINE_AA)
 
