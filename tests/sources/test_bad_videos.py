@@ -49,7 +49,7 @@ def test_missing_and_empty_files_and_folders_are_named(tmp_path):
     (tmp_path / "empty.mp4").touch()
     assert refusal(tmp_path / "missing.mp4") == "does not exist"
     assert refusal(tmp_path / "empty.mp4") == "is empty"
-    assert refusal(tmp_path) == "is a folder"
+    assert refusal(tmp_path) == "is a folder without images"
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes.mp4", "notes.mkv", "notes.h264", "notes"])

@@ -2,8 +2,10 @@
 
 import os
 import queue
+from types import SimpleNamespace
 
 import cv2
+import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
@@ -17,6 +19,11 @@ class Device:
     def __init__(self):
         self.present, self.released, self.reading = True, False, False
         self.pictures = queue.Queue()
+        self.numbers = []
+
+    def open(self, number):
+        self.numbers.append(number)
+        return self
 
     def show(self, *blues):
         for blue in blues:
@@ -30,7 +37,7 @@ class Device:
         if self.reading:
             self.pictures.task_done()
         self.reading = True
-        picture = self.pictures.get(timeout=5)
+        picture = self.pictures.get()
         return picture is not None, picture
 
     def set(self, *property):
@@ -43,11 +50,12 @@ class Device:
 @pytest.fixture
 def device(monkeypatch):
     device = Device()
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number: device)
-    return device
+    monkeypatch.setattr(cv2, "VideoCapture", device.open)
+    yield device
+    device.show(None)
 
 
-def test_a_slow_reader_gets_the_newest_picture_until_the_camera_is_unplugged(device):
+def test_a_slow_reader_gets_the_newest_picture(device):
     device.show(1)
     with open_source("camera:0", CameraSettings(mirrored=True)) as camera:
         assert (camera.live, camera.duration, camera.kind) == (True, None, "colour")
@@ -59,10 +67,6 @@ def test_a_slow_reader_gets_the_newest_picture_until_the_camera_is_unplugged(dev
         second = next(frames)
         assert [first.image[0, 0, 2], second.image[0, 0, 2]] == [2, 5]
         assert 0 == first.time < second.time and second.mirrored
-
-        device.show(None)
-        with pytest.raises(SourceError, match=r"camera:0: stopped giving pictures at \d"):
-            next(frames)
 
 
 def test_closing_ends_the_frames_and_frees_the_camera(device):
@@ -88,7 +92,39 @@ def test_a_camera_that_opens_but_is_busy_fails_at_once(device):
     assert device.released
 
 
-@pytest.mark.parametrize("name", ["camera:", "camera:front", "camera:-1", "camera:200"])
+@pytest.mark.parametrize("name", ["camera:", "camera:-1", "camera:200"])
 def test_a_camera_needs_its_number(device, name):
     with pytest.raises(SourceError, match="the first is camera:0"):
         open_source(name)
+
+
+@pytest.fixture
+def plugged(monkeypatch):
+    """Names by number. Each camera is listed under two drivers, as on Linux and Windows."""
+    names = {0: "Integrated Camera", 2: "Logitech BRIO", 4: "Logitech C920"}
+
+    def listing():
+        return [SimpleNamespace(index=d + n, name=names[n]) for d in (1800, 200) for n in names]
+
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", listing)
+    return names
+
+
+def test_an_unplugged_camera_is_found_again_by_name_after_a_gap_in_time(device, plugged, caplog):
+    device.show(1)
+    with open_source("camera:brio") as camera:
+        frames = iter(camera)
+        device.show(2)
+        before = next(frames)
+        plugged[5] = plugged.pop(2)
+        device.show(None, 3)
+        after = next(frames)
+    assert device.numbers == [2, 5]
+    assert after.image[0, 0, 2] == 3 and after.time - before.time >= 1
+    assert "Reconnecting" in caplog.text and "reconnected" in caplog.text
+
+
+@pytest.mark.parametrize(("name", "cause"), [("logitech", "several cameras"), ("x", "no camera")])
+def test_an_unclear_name_gets_the_choices(device, plugged, name, cause):
+    with pytest.raises(SourceError, match=rf"names {cause}.*camera:2 \(Logitech BRIO\), camera:4"):
+        open_source(f"camera:{name}")

@@ -17,9 +17,12 @@ from gestrel.core.errors import GestrelError
 
 COMMANDS = (
     "demo",
+    "cameras",
+    "record",
     "train",
     "spot",
     "classify",
+    "track",
     "explain",
     "evaluate",
     "info",

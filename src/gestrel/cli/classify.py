@@ -25,6 +25,7 @@ def command(
     MODEL is a file from 'gestrel train', or builtin.
     """
     import gestrel
+    from gestrel.sources import shown_name
 
     model = gestrel.load(model_path)
     with progress("Classifying") as advance:
@@ -33,9 +34,9 @@ def command(
             with console.carrying_on():
                 verdict = model.classify(clip, only=only, **camera)
                 if as_json:
-                    console.show_json({"source": clip, **asdict(verdict)})
+                    console.show_json({"source": shown_name(clip), **asdict(verdict)})
                 else:
-                    console.show(f"{clip}: {_in_words(verdict)}")
+                    console.show(f"{shown_name(clip)}: {_in_words(verdict)}")
 
 
 def _in_words(verdict: Verdict) -> str:

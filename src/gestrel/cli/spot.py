@@ -47,13 +47,15 @@ def command(
 
     import gestrel
     from gestrel.cli.watching import watch
+    from gestrel.sources import shown_name
 
     model = gestrel.load(model_path)
-    for name in sources:
+    for given in sources:
+        name = shown_name(given)
         spotter = model.spotter(only=only, sensitivity=sensitivity)
         heading = f"{name}: " if len(sources) > 1 else ""
         show = partial(_show_json, name) if as_json else partial(_show_line, heading)
-        with console.carrying_on(), model.open(name, **camera) as source:
+        with console.carrying_on(), model.open(given, **camera) as source:
             if source.live:
                 console.say(f"Watching {name}. Ctrl-C stops.")
             watch(source, spotter, show, render=render)

@@ -60,7 +60,7 @@ def read_lesson(
         if progress:
             progress(done, len(recordings))
         try:
-            with open_source(recording.path, camera) as source:
+            with open_source(recording.path, camera, prefer=lesson.kind) as source:
                 lesson.kind = lesson.kind or source.kind
                 if source.kind is not lesson.kind:
                     break
@@ -117,7 +117,8 @@ def _within(source: Source, limit: float) -> Iterator[Frame]:
         yield frame
 
 
-def _limit(label: str) -> float:
+def longest_clip(label: str) -> float:
+    """Seconds that one example of this label may last."""
     return LONGEST_OTHER if label == OTHER else LONGEST_EXAMPLE
 
 
@@ -126,7 +127,7 @@ def _read(
 ) -> Iterator[tuple[str, Example | DataError]]:
     path = recording.path
     if recording.label is not None:
-        samples = clip_samples(source, sampler, limit=_limit(recording.label))
+        samples = clip_samples(source, sampler, limit=longest_clip(recording.label))
         yield from _examples(recording.label, f"{path.parent.name}/{path.name}", str(path), samples)
         return
     spans = recording.spans or ()
@@ -146,8 +147,10 @@ def _read(
 def _check_span(span: Span, source: Source) -> None:
     subject = f"{source.name} at {span.start:g}–{span.end:g} s"
     remedy = "Correct that row of its table; times are in seconds"
-    if span.end - span.start > _limit(span.label):
-        raise DataError(subject, f"is longer than the limit of {_limit(span.label):g} s", remedy)
+    if span.end - span.start > longest_clip(span.label):
+        raise DataError(
+            subject, f"is longer than the limit of {longest_clip(span.label):g} s", remedy
+        )
     if source.duration and span.start > source.duration:
         raise DataError(subject, f"is past the video's end at {source.duration:.1f} s", remedy)
 

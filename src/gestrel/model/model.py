@@ -108,7 +108,8 @@ class Model:
 
     def open(self, source: Path, **camera: Any) -> Source:
         """Open a source, provided that it is of a kind that this model was taught with."""
-        opened = open_source(source, CameraSettings(**camera))
+        prefer = Kind.DEPTH if Kind.DEPTH in self.recognisers else Kind.COLOUR
+        opened = open_source(source, CameraSettings(**camera), prefer=prefer)
         try:
             self._recogniser(opened.kind, opened.name)
         except ModelError:

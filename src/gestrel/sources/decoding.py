@@ -1,7 +1,6 @@
 """Opening a video file with FFmpeg, and decoding it as far as it is sound."""
 
 import mimetypes
-import stat
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from gestrel.core.errors import SourceError
+from gestrel.core.frame import Kind
+from gestrel.sources.files import check_file
 from gestrel.sources.frames import MAX_PIXELS, check_size
 from gestrel.sources.truncation import is_cut_off
 
@@ -40,10 +41,10 @@ class Broken(Exception):
     """The rest of the video cannot be decoded. The argument says why: "cut off" or "damaged"."""
 
 
-def open_video(name: str) -> tuple[InputContainer, av.VideoStream]:
-    """Open the file of exactly this name, and return it with its first video track."""
+def open_video(name: str, prefer: Kind | None) -> tuple[InputContainer, av.VideoStream]:
+    """Open the file of exactly this name, and return it with the track to read."""
     path = Path(name)
-    _check_file(name, path)
+    check_file(name, path)
     try:
         container = _open(path, **PIXEL_LIMIT)
     except av.FFmpegError as error:
@@ -52,16 +53,19 @@ def open_video(name: str) -> tuple[InputContainer, av.VideoStream]:
         remedy = "Check that it plays, or copy or record it again"
         raise SourceError(name, "is cut off, damaged or not a video", remedy) from error
     try:
-        return container, _video_track(name, container)
+        return container, video_track(name, container, prefer)
     except SourceError:
         container.close()
         raise
 
 
 def decode(
-    path: Path, container: InputContainer, track: av.VideoStream
+    path: Path | None, container: InputContainer, track: av.VideoStream
 ) -> Generator[av.VideoFrame, None, None]:
-    """Yield the track's pictures in order, then raise Broken if some are missing."""
+    """Yield the track's pictures in order, then raise Broken if some are missing.
+
+    The file at `path`, if there is one, is checked for a lost end.
+    """
     keyed = damaged = False
     try:
         for packet in _sound_packets(container, track):
@@ -71,13 +75,13 @@ def decode(
             except av.InvalidDataError:
                 if keyed:  # a capture of a running stream may begin between key frames
                     raise
-    except (av.FFmpegError, Broken):
+    except (av.FFmpegError, OSError, Broken):
         damaged = True
     with suppress(av.FFmpegError):
         yield from track.decode(None)  # those held back for reordering
 
     with suppress(OSError):  # the open file was read to its end, even if it has since been moved
-        if is_cut_off(path, container.format.name):
+        if path and is_cut_off(path, container.format.name):
             raise Broken("cut off")
     if damaged:
         raise Broken("damaged")
@@ -117,31 +121,19 @@ def _open(path: Path, **options: str) -> InputContainer:
     return av.open(f"file:{path.absolute()}", options=options, metadata_errors="ignore")
 
 
-def _check_file(name: str, path: Path) -> None:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            what = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-            raise SourceError(name, f"is {what}", "Give a video file, or camera:0 for a webcam")
-        path.open("rb").close()
-    except FileNotFoundError as error:
-        remedy = "Give the path of a video file, or camera:0 for a webcam"
-        raise SourceError(name, "does not exist", remedy) from error
-    except OSError as error:
-        cause = f"cannot be read ({error.strerror})"
-        raise SourceError(name, cause, "Check the path and its permissions") from error
-    if status.st_size == 0:
-        raise SourceError(name, "is empty", "Copy or record it again")
-
-
-def _video_track(name: str, container: InputContainer) -> av.VideoStream:
+def video_track(name: str, container: InputContainer, prefer: Kind | None) -> av.VideoStream:
+    """The first track of the preferred kind, or else the first of any."""
     if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif"):
         raise SourceError(name, "is a still image, not a video", "Give a video file")
     tracks = [t for t in container.streams.video if not t.disposition & Disposition.attached_pic]
     if not tracks:
         cause = "holds only sound" if container.streams.audio else "has no video track"
         raise SourceError(name, cause, "Give a video file")
-    decoder = tracks[0].codec_context
+    views = [track for track in tracks if "K4A_IR_MODE" not in track.metadata]
+    if not views:
+        raise SourceError(name, "holds only infrared", "Record with depth or colour switched on")
+    track = min(views, key=lambda view: _is_depth(view) == (prefer is Kind.COLOUR))
+    decoder = track.codec_context
     if decoder is None:
         raise SourceError(name, "uses a codec that cannot be decoded", "Convert it to H.264")
     check_size(name, decoder.width, decoder.height)
@@ -153,7 +145,12 @@ def _video_track(name: str, container: InputContainer) -> av.VideoStream:
             check_size(name, bare.streams.video[0].width, bare.streams.video[0].height)
     decoder.thread_count = 1
     decoder.options = dict(PIXEL_LIMIT)
-    return tracks[0]
+    return track
+
+
+def _is_depth(track: av.VideoStream) -> bool:
+    pixels = track.codec_context and track.codec_context.pix_fmt
+    return bool(pixels and pixels.startswith("gray16"))
 
 
 def _media_type(path: Path) -> str:

@@ -151,7 +151,7 @@ def _check_metres(depth: np.ndarray) -> None:
         raise SourceError(
             "image",
             f"holds depths around {np.median(readings):.0f}, and float depth is taken as metres",
-            "Give depth_scale=0.001 for millimetres",
+            "Give depth_scale=0.001 (--depth-scale 0.001) for millimetres",
         )
 
 

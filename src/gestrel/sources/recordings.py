@@ -10,28 +10,39 @@ from pathlib import Path
 
 from gestrel.core.errors import DataError
 from gestrel.core.span import OTHER, Span
-from gestrel.sources.tables import clean_label, is_span_table, read_spans
+from gestrel.sources.addresses import is_address, shown_name
+from gestrel.sources.formats import BAG_SUFFIXES, IMAGE_SUFFIXES, STACK_SUFFIXES, is_bag
+from gestrel.sources.names import (
+    absolute,
+    clean_label,
+    folded,
+    natural_order,
+    unescaped,
+    visible_entries,
+)
+from gestrel.sources.tables import is_span_table, read_spans
 
 VIDEO_SUFFIXES = frozenset({
     ".3gp", ".3g2", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".gif", ".h264", ".h265",
     ".hevc", ".m2t", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg",
     ".mts", ".mxf", ".nut", ".ogv", ".qt", ".ts", ".vob", ".webm", ".wmv", ".y4m",
+    *BAG_SUFFIXES, *STACK_SUFFIXES,
 })  # fmt: skip
 
-TABLE_SUFFIXES = (".csv", ".tsv")
+MIN_IMAGES = 5
+"""A folder with fewer holds a picture or two, not the frames of a clip."""
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".eaf")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 
 COMPANION_SUFFIXES = (
     *WORKBOOK_SUFFIXES, ".json", ".txt", ".md", ".db", ".ini", ".gestrel", ".html", ".jpg",
-    ".jpeg", ".png", ".heic", ".avif", ".m4a", ".lrv", ".bak", ".part", ".tmp",
+    ".jpeg", ".png", ".heic", ".avif", ".m4a", ".lrv", ".bak", ".part", ".tmp", ".pfsx",
 )  # fmt: skip
 """Notes, pictures, previews and backups: never examples, even if built like a video."""
 
 VIDEO_SIGNATURE = re.compile(rb"....ftyp|RIFF....AVI |\x1a\x45\xdf\xa3", re.DOTALL)
 """How MP4, AVI and Matroska begin, for a clip that has lost its extension."""
-
-SYSTEM_NAMES = frozenset({"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "Icon\r"})
-"""What archivers and file servers leave in folders, besides names that start with a dot."""
 
 LAYOUT = "Put clips in <label>/<person>_<take>.mp4, or a start,end,label table beside a recording"
 
@@ -41,7 +52,7 @@ class Recording:
     """A video and what is performed in it. Exactly one of `label` and `spans` is set.
 
     Attributes:
-        path: The video.
+        path: The video, bag, depth stack or folder of images.
         label: The name of its folder, if the whole clip is one example.
         spans: From the table of the same name beside it. Empty if nothing is performed.
         person: The file's name up to the first underscore.
@@ -73,7 +84,7 @@ def find_recordings(
         raise DataError(
             given[0] if given else "DATA", "is not a video, a table or a folder", LAYOUT
         )
-    recordings = sorted(found.values(), key=lambda recording: _natural_order(recording.path))
+    recordings = sorted(found.values(), key=lambda recording: natural_order(recording.path))
     _check_spelling(recordings)
     return recordings
 
@@ -83,11 +94,11 @@ class _Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.label = clean_label(_absolute(path).name)
-        entries = sorted(filter(_is_visible, path.iterdir()), key=_natural_order)
-        self.subfolders = [entry for entry in entries if entry.is_dir()]
+        self.label = clean_label(unescaped(absolute(path).name))
+        entries = visible_entries(path)
+        self.videos = list(filter(_is_video, entries))
+        self.subfolders = [e for e in entries if e.is_dir() and e not in self.videos]
         files = [entry for entry in entries if not entry.is_dir()]
-        self.videos = [file for file in files if _is_video(file)]
         self.tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
         self._workbooks = {_stem(f): f for f in files if f.suffix.lower() in WORKBOOK_SUFFIXES}
         self._tables_by_stem: dict[str, list[Path]] = {}
@@ -95,17 +106,18 @@ class _Folder:
             self._tables_by_stem.setdefault(_stem(table), []).append(table)
 
     def recording(self, video: Path) -> Recording:
-        person, _, take = unicodedata.normalize("NFC", video.stem).partition("_")
+        person, _, take = unicodedata.normalize("NFC", _bare_name(video)).partition("_")
+        person = unescaped(person)
         match self._tables_by_stem.get(_stem(video), []):
             case [table]:
                 return Recording(video, None, tuple(read_spans(table)), person, take)
             case [one, other, *_]:
                 raise DataError(video, f"has two tables, {one.name} and {other.name}", "Keep one")
         if workbook := self._workbooks.get(_stem(video)):
-            raise DataError(workbook, "is a workbook", f"Save it as {video.stem}.csv")
+            raise DataError(workbook, "is a workbook", f"Save it as {_bare_name(video)}.csv")
         if self._why_not_a_label:
             remedy = (
-                f"Move it into a gesture's folder, or add a table {video.stem}.csv "
+                f"Move it into a gesture's folder, or add a table {_bare_name(video)}.csv "
                 "(the line start,end,label alone means no gestures)"
             )
             raise DataError(video, f"has no label: {self._why_not_a_label}", remedy)
@@ -137,12 +149,16 @@ class _Folder:
 def _at(path: Path, folders: dict[Path, _Folder]) -> list[Recording]:
     """List what one path names. `folders` saves listing a folder again for each of its files."""
     try:
+        if is_address(str(path)):
+            remedy = "Record examples from it with `gestrel record`"
+            raise DataError(shown_name(path), "is an address, not a recording", remedy)
         if not path.exists():
             raise DataError(path, "does not exist", "Check the path")
-        if path.is_dir():
+        if path.is_dir() and not _is_video(path):
             if recordings := list(_under(path, above=())):
                 return recordings
             raise DataError(path, "holds no examples", LAYOUT)
+        path = absolute(path) if path.name in ("", "..") else path
         if path.parent not in folders:
             folders[path.parent] = _Folder(path.parent)
         folder = folders[path.parent]
@@ -193,18 +209,9 @@ def _check_spelling(recordings: list[Recording]) -> None:
                 raise DataError(recording.path, cause, "Use one spelling, or two different names")
 
 
-def _natural_order(path: Path) -> tuple[list[list[str | int]], str]:
-    """Sort 2 before 10, whatever the letter case."""
-    names = (*_absolute(path).parent.parts, path.stem)
-    pieces = [re.split(r"([0-9]+)", _folded(name)) for name in names]
-    return [[int(p) if i % 2 else p for i, p in enumerate(name)] for name in pieces], str(path)
-
-
-def _is_visible(path: Path) -> bool:
-    return not path.name.startswith((".", "~$")) and path.name not in SYSTEM_NAMES
-
-
 def _is_video(path: Path) -> bool:
+    if path.is_dir():
+        return os.access(path, os.R_OK) and (is_bag(path) or _holds_frames(path))
     suffix = path.suffix.lower()
     if suffix in VIDEO_SUFFIXES:
         return True
@@ -216,14 +223,16 @@ def _is_video(path: Path) -> bool:
         return VIDEO_SIGNATURE.match(file.read(12)) is not None
 
 
+def _holds_frames(folder: Path) -> bool:
+    entries = visible_entries(folder)
+    others = [entry for entry in entries if entry.suffix.lower() not in IMAGE_SUFFIXES]
+    enough = len(entries) - len(others) >= MIN_IMAGES
+    return enough and not any(entry.is_dir() or _is_video(entry) for entry in others)
+
+
+def _bare_name(path: Path) -> str:
+    return path.name if path.is_dir() else path.stem
+
+
 def _stem(path: Path) -> str:
-    return _folded(path.stem)
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def _absolute(path: Path) -> Path:
-    """Links are not followed, since it is a link's own folder that gives its label."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
+    return folded(_bare_name(path))

@@ -14,16 +14,19 @@ class Source(ABC):
     """An open file or camera. Iterate over it once; times start at 0 and strictly increase.
 
     Attributes:
-        name: As the user gave it.
+        name: As the user gave it, but without a URL's password or tokens.
         kind: Colour or depth.
         duration: Seconds, if known beforehand.
-        live: It does not wait for a slow reader, but drops frames.
+        live: It does not wait for a slow reader, but drops frames. After an outage it goes on,
+            with a gap in time.
+        depth_unit: Metres between the depths that it can give. A millimetre, if it does not say.
     """
 
     name: str
     kind: Kind
     duration: float | None = None
     live: bool = False
+    depth_unit: float = 0.001
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]:

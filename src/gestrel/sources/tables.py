@@ -12,7 +12,9 @@ from pathlib import Path
 
 from gestrel.core.errors import DataError
 from gestrel.core.files import replacing
-from gestrel.core.span import OTHER, Span
+from gestrel.core.span import Span
+from gestrel.sources.elan import read_elan, write_elan
+from gestrel.sources.names import clean_label
 
 COLUMNS = ("start", "end", "label")
 LABEL_FIRST = ("label", "start", "end")
@@ -46,18 +48,16 @@ class _Table:
     delimiter: str
 
 
-def clean_label(text: str) -> str:
-    """Spell a label one way, whether a keyboard or a file system wrote it."""
-    label = " ".join(unicodedata.normalize("NFC", text).split())
-    return OTHER if label.casefold() == OTHER else label
-
-
 def read_spans(path: str | os.PathLike[str]) -> list[Span]:
     """Read a table's spans, in order of time. A header alone means that nothing was performed.
+
+    A name that ends in `.eaf` is read as ELAN.
 
     Raises:
         DataError: The table is wrong or ambiguous. The message names the line and the value.
     """
+    if _is_elan(path):
+        return read_elan(path)
     text = _read_text(path)
     table = _find_table(path, text)
     if table is None:
@@ -76,19 +76,26 @@ def read_spans(path: str | os.PathLike[str]) -> list[Span]:
 def is_span_table(path: Path) -> bool:
     """Tell a span table, even one with wrong rows, from, say, a list of participants."""
     try:
-        return _find_table(path, _read_text(path)) is not None
+        return _is_elan(path) or _find_table(path, _read_text(path)) is not None
     except DataError:
         return False
 
 
 def write_spans(path: str | os.PathLike[str], spans: Iterable[Span]) -> None:
-    """Write a table that `read_spans` and spreadsheets read, with times to the millisecond."""
+    """Write CSV, or ELAN if the name ends in `.eaf`, with times to the millisecond."""
+    if _is_elan(path):
+        write_elan(path, spans)
+        return
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(COLUMNS)
         for span in spans:
             guard = "'" if span.label.startswith(FORMULA_STARTS) else ""
             table.writerow([f"{span.start:.3f}", f"{span.end:.3f}", guard + span.label])
+
+
+def _is_elan(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() == ".eaf"
 
 
 def _read_text(path: str | os.PathLike[str]) -> str:

@@ -1,12 +1,13 @@
 """Reading colour or depth frames from a video file."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import chain
 from pathlib import Path
 
 import av
 import cv2
 import numpy as np
+from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from gestrel.core.errors import SourceError
@@ -14,8 +15,9 @@ from gestrel.core.frame import Frame, Kind
 from gestrel.sources.clock import Clock
 from gestrel.sources.decoding import Broken, decode, open_video
 from gestrel.sources.frames import check_grey, check_size, make_frame
-from gestrel.sources.settings import CameraSettings
+from gestrel.sources.settings import CameraSettings, settings_for
 from gestrel.sources.source import Source
+from gestrel.sources.tags import kinect_settings, take_settings
 
 USUAL_RATE = 25
 """Frames a second, for a bare stream that states none."""
@@ -24,13 +26,39 @@ NEARLY_SQUARE = 0.02
 """Pixels this close to square are left alone. Scaling to even sizes leaves such ratios behind."""
 
 
-class VideoFile(Source):
-    """A video file. Its first frame is decoded on opening, so that a bad file fails at once."""
+def open_video_file(name: str, settings: CameraSettings, prefer: Kind | None) -> Source:
+    """Open a video file, and fill in `settings` from the folders above it and from its tags."""
+    container, track = open_video(name, prefer)
+    try:
+        if recorded := take_settings(name, container):
+            settings = settings.over(recorded)
+        else:
+            settings = settings_for(name, settings)
+        if settings.intrinsics is None:
+            settings = settings.over(kinect_settings(name, container, track))
+    except SourceError:
+        container.close()
+        raise
+    # A take whose recorder was killed states no duration. Its ragged end is no fault.
+    unfinished = recorded and not container.duration
+    pictures = decode(None if unfinished else Path(name), container, track)
+    return Video(name, container, track, pictures, settings)
 
-    def __init__(self, name: str, settings: CameraSettings) -> None:
+
+class Video(Source):
+    """A video that has an end. Its first frame is decoded now, so that a bad one fails at once."""
+
+    def __init__(
+        self,
+        name: str,
+        container: InputContainer,
+        track: av.VideoStream,
+        pictures: Generator[av.VideoFrame, None, None],
+        settings: CameraSettings,
+    ) -> None:
         self.name, self._settings = name, settings
-        self._container, self._track = open_video(name)
-        self._pictures = decode(Path(name), self._container, self._track)
+        self._container, self._track, self._pictures = container, track, pictures
+        self.depth_unit = settings.depth_scale or self.depth_unit
         self._rate = float(self._track.guessed_rate or self._track.average_rate or USUAL_RATE)
         self._tick = float(self._track.time_base or 0)
         # AVI keeps only the order of decoding; the other timestamp is FFmpeg's guess.
@@ -38,7 +66,7 @@ class VideoFile(Source):
         self.duration = self._duration()
         try:
             first = self._first_picture()
-            self._converter = _Converter(name, first, self._pixel_aspect(), settings)
+            self._converter = Converter(name, first, track, settings)
         except SourceError:
             self.close()
             raise
@@ -81,19 +109,18 @@ class VideoFile(Source):
             seconds = (self._track.frames or seconds * self._rate) / self._settings.fps
         return seconds if seconds > 0 else None
 
-    def _pixel_aspect(self) -> float:
-        aspect = float(self._track.sample_aspect_ratio or 1)
-        # Given intrinsics describe the stored pixels, whatever their shape.
-        return 1.0 if self._settings.intrinsics or abs(aspect - 1) < NEARLY_SQUARE else aspect
 
-
-class _Converter:
+class Converter:
     """Turns decoded pictures into upright arrays of one size, with square pixels."""
 
     def __init__(
-        self, name: str, first: av.VideoFrame, pixel_aspect: float, settings: CameraSettings
+        self, name: str, first: av.VideoFrame, track: av.VideoStream, settings: CameraSettings
     ) -> None:
-        self._width, self._height = round(first.width * pixel_aspect), first.height
+        aspect = float(track.sample_aspect_ratio or 1)
+        # Given intrinsics describe the stored pixels, whatever their shape.
+        if settings.intrinsics or abs(aspect - 1) < NEARLY_SQUARE:
+            aspect = 1.0
+        self._width, self._height = round(first.width * aspect), first.height
         check_size(name, self._width, self._height)
         if first.format.name.startswith("gray16"):
             self.kind, self._format = Kind.DEPTH, "gray16le"
