@@ -14,10 +14,12 @@ STIFFNESS = 20.0
 
 def dense_flow(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """For each pixel of `after`, the (x, y) distance that it moved: (height, width, 2)."""
-    levels = [(before.astype(np.float32), after.astype(np.float32))]
+    levels: list[tuple[np.ndarray, np.ndarray]] = [
+        (before.astype(np.float32), after.astype(np.float32))
+    ]
     for _ in range(HALVINGS):
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
-    flow = np.zeros((*levels[-1][0].shape, 2), np.float32)
+    flow: np.ndarray = np.zeros((*levels[-1][0].shape, 2), np.float32)
     for halvings in range(HALVINGS, -1, -1):
         earlier, later = levels[halvings]
         flow = 2 * cv2.resize(flow, later.shape[::-1])

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
-from gestrel.spotting.calibration import Trials
-
-ODD_MARGIN = -0.25
-"""Gaps below its gesture's threshold at which a held-out example is not just a weak one."""
-ODD_LAG = 0.6
-"""Gaps by which it must also trail its siblings, or all of them are merely varied."""
+ODD_MARGIN = -0.6
+"""Gaps below its gesture's threshold at which a held-out example is no better than a near miss."""
+ODD_LAG = 1.0
+"""Gaps by which it must also trail its best sibling, or all of them are merely varied."""
 CONFUSED_SHARE = 0.3
 """Two gestures are easily confused if this share of their examples go to the other one."""
 TWIN_MARGIN = 0.2
@@ -31,11 +29,25 @@ class Advice:
 
 
 def advise(
-    trials: Trials, gestures: np.ndarray, names: Sequence[str], labels: Sequence[str]
+    labels: Sequence[str],
+    *,
+    names: Sequence[str],
+    gestures: np.ndarray,
+    held_out: np.ndarray,
+    untaught: np.ndarray,
+    blind: np.ndarray,
 ) -> list[Advice]:
-    """`gestures` and `names` describe the first rows of `trials`: the examples as they were shown."""
-    held_out, untaught = trials.held_out[: len(names)], trials.untaught[: len(names)]
+    """Warnings from how the examples fared in training.
+
+    Args:
+        names, gestures: Of each example.
+        held_out: (examples, gestures) margins while each example was left out.
+        untaught: (gestures, gestures) margins while each gesture was left out.
+        blind: For each gesture, whether the method sees nothing in it.
+    """
+    cause = "will never be spotted, because this method sees nothing in it"
     return [
+        *(Advice(f"{g} {cause}. Use the method elastic.", (g,)) for g in compress(labels, blind)),
         *_odd_examples(held_out, gestures, names, labels),
         *_confusable(held_out, untaught, gestures, labels),
     ]
@@ -51,8 +63,8 @@ def _odd_examples(
         if len(own) == 2 and margins.max() < ODD_MARGIN:
             message = f"{names[own[0]]} is unlike {names[own[1]]}. Check both, or add a third."
             advice.append(Advice(message, (label,), names[own[0]]))
-        for row in own[margins < min(ODD_MARGIN, margins.max() - ODD_LAG)]:
-            nearest = np.nanargmax(held_out[row])
+        for row in own[margins < min(ODD_MARGIN, margins.max() - ODD_LAG)].tolist():
+            nearest = int(np.nanargmax(held_out[row]))
             hint = f", and looks like {labels[nearest]}" if held_out[row, nearest] > 0 else ""
             message = (
                 f"{names[row]} is unlike the other examples of {label}{hint}. "
@@ -71,8 +83,9 @@ def _confusable(
     for a, b in combinations(range(len(labels)), 2):
         of_a, of_b = gestures == a, gestures == b
         swapped = (of_a & (chosen == b)) | (of_b & (chosen == a))
-        passing = np.r_[untaught[of_a, b], untaught[of_b, a]]
-        twins = min(of_a.sum(), of_b.sum()) == 1 and (passing > TWIN_MARGIN).mean() > 0.5
+        twins = (
+            min(of_a.sum(), of_b.sum()) == 1 and min(untaught[a, b], untaught[b, a]) > TWIN_MARGIN
+        )
         if twins or swapped.sum() >= CONFUSED_SHARE * (of_a | of_b).sum():
             message = (
                 f"{labels[a]} and {labels[b]} are easily confused. "

@@ -25,6 +25,7 @@ from gestrel.motion.edits import mirrored
 from gestrel.sources import CameraSettings, Recording, find_recordings
 from gestrel.spotting.recogniser import learn_recogniser
 from gestrel.spotting.rests import movements
+from gestrel.spotting.trials import Segments, untaught_scores
 
 Path = str | os.PathLike[str]
 
@@ -94,11 +95,17 @@ def learn(examples: Sequence[Example], kind: Kind, recipe: Recipe) -> Model:
         rows += [(mirrored(s), g, take) for s, g, take in rows if labels[g] in recipe.either_hand]
         others = [piece for e in examples if e.label == OTHER for piece in movements(e.track)]
         rows += [(piece, NO_GESTURE, take) for take, piece in enumerate(others, len(shown))]
-        segments, gestures, takes = zip(*rows, strict=True)
-        recogniser, trials = learn_recogniser(
-            recipe.method, segments, np.array(gestures), np.array(takes), seed=recipe.seed
-        )
-    advice = advise(trials, np.array(gestures[: len(shown)]), [e.name for e in shown], labels)
+        segments = Segments.of(rows)
+        recogniser, held_out = learn_recogniser(recipe.method, segments, seed=recipe.seed)
+        untaught = untaught_scores(recipe.method, segments, seed=recipe.seed)
+    advice = advise(
+        labels,
+        names=[example.name for example in shown],
+        gestures=segments.labels[: len(shown)],
+        held_out=held_out[: len(shown)],
+        untaught=recogniser.shown.margins(untaught),
+        blind=np.isinf(recogniser.shown.thresholds),
+    )
     return Model(labels, recipe, {kind: recogniser}, tuple(examples), tuple(advice))
 
 

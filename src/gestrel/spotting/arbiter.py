@@ -11,7 +11,7 @@ LONGER_BONUS = 0.3
 """Gaps in favour of a match that explains twice as much time as its rivals."""
 SEAM = 0.3
 """Seconds. The same gesture again within this, with no rest, is the same performance."""
-TRANSITION = 1.1
+TRANSITION = 1.4
 """Seconds that the hands take from one stroke, or from rest, to the next stroke."""
 RETURN_WINDOW = 0.8
 """Seconds after a stroke in which the opposite stroke is only the arm coming back."""
@@ -55,7 +55,9 @@ class Arbiter:
         held = [other for other in self._held if not self._is_stale(other, match)]
         if is_stroke and held and self._continues(held[-1], match):
             earlier = held.pop()
-            match = replace(earlier, segment=match.segment, margin=max(earlier.margin, match.margin))
+            match = replace(
+                earlier, segment=match.segment, margin=max(earlier.margin, match.margin)
+            )
         others = [other for other in held if not other.rivals(match)]
         before = others[-1] if others else self.reported
         if before and _is_return(before, match):

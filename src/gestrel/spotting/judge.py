@@ -16,22 +16,23 @@ class Judge:
     Attributes:
         gestures: The model's index of each gesture that this judge knows.
         thresholds: The score from which a segment is that gesture.
-        gaps: How far a typical performance scores above a near miss.
+        gap: How far a typical performance scores above a near miss.
     """
 
     method: Method
     learned: Arrays
     gestures: np.ndarray
     thresholds: np.ndarray
-    gaps: np.ndarray
+    gap: float
+
+    def margins(self, scores: np.ndarray) -> np.ndarray:
+        """How far (..., gestures) scores lie above the thresholds, in gaps."""
+        return (scores - self.thresholds) / self.gap
 
     def rank(self, readings: Sequence[Track]) -> list[tuple[int, float]]:
-        """Each gesture with its margin, best match first, over several readings of one segment.
-
-        A margin is the score's height above the threshold, in gaps.
-        """
+        """Each gesture with its margin, best match first, over several readings of one segment."""
         scores = np.max([self.method.score(self.learned, track) for track in readings], axis=0)
-        margins = (scores - self.thresholds) / self.gaps
+        margins = self.margins(scores)
         order = np.argsort(-scores, kind="stable")
         return list(zip(self.gestures[order].tolist(), margins[order].tolist(), strict=True))
 

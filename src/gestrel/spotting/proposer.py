@@ -67,7 +67,9 @@ class Proposer:
         if max(self._rests.busy, self._rests.restless) <= max(self._proposed, latest):
             return []
         self._proposed = now
-        starts = [s for s in self._starts if s == latest or max(after - DWELL, now - self._reach) < s]
+        starts = [
+            s for s in self._starts if s == latest or max(after - DWELL, now - self._reach) < s
+        ]
         if now - self._rests.busy > self._reach:
             return []
         recent = self._between(starts[0], now)

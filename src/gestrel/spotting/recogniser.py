@@ -9,13 +9,16 @@ from gestrel.core.track import Track
 from gestrel.methods.protocol import NO_GESTURE, Method
 from gestrel.motion.activity import movement
 from gestrel.motion.phases import completed, partial_forms
-from gestrel.spotting.calibration import Trials, calibrate
+from gestrel.spotting.calibration import calibrate
 from gestrel.spotting.cycles import folded, repetition
 from gestrel.spotting.judge import Judge
 from gestrel.spotting.templates import Templates, templates_of
+from gestrel.spotting.trials import Segments
 
-VARIANT_DOUBT = 0.15
+VARIANT_DOUBT = 0.2
 """Gaps taken off a match with a form that nobody showed. There are many such forms to hit by luck."""
+VARIANT_TAKES = 24
+"""Takes of a gesture from which other forms are made. More only cost time."""
 REPEATING = 2.0
 """Cycles from which an example counts as a repeated motion."""
 
@@ -70,18 +73,31 @@ def _readings(segment: Track) -> list[Track]:
 
 
 def learn_recogniser(
-    method: Method, segments: Sequence[Track], labels: np.ndarray, takes: np.ndarray, *, seed: int
-) -> tuple[Recogniser, Trials]:
-    """Returns the recogniser and how each segment fared. Arguments are as in `calibrate`."""
-    shown, trials = calibrate(method, segments, labels, takes, seed=seed)
-    forms = [(form, i) for i, segment in enumerate(segments) for form in _forms(segment, labels[i])]
-    origins = [i for _, i in forms]
+    method: Method, segments: Segments, *, seed: int
+) -> tuple[Recogniser, np.ndarray]:
+    """Returns the recogniser, and each segment's margin as each gesture while it was held out."""
+    shown, held_out = calibrate(method, segments, seed=seed)
+    forms = [
+        (form, label, take)
+        for track, label, take in _sample(segments).rows()
+        for form in _forms(track, label)
+    ]
     variants = None
-    if (labels[origins] != NO_GESTURE).any():
-        tracks = [form for form, _ in forms]
-        variants = calibrate(method, tracks, labels[origins], takes[origins], seed=seed)[0]
-    templates = templates_of(segments, labels)
-    return Recogniser(shown, variants, templates, _traits(segments, labels)), trials
+    if any(label != NO_GESTURE for _, label, _ in forms):
+        variants, _ = calibrate(method, Segments.of(forms), seed=seed)
+    groups = [segments.showing(gesture) for gesture in segments.gestures]
+    recogniser = Recogniser(shown, variants, templates_of(groups), _traits(groups))
+    return recogniser, shown.margins(held_out)
+
+
+def _sample(segments: Segments) -> Segments:
+    """An even spread of each gesture's takes, and everything that is no gesture."""
+    kept = segments.labels == NO_GESTURE
+    for gesture in segments.gestures:
+        takes = np.unique(segments.takes[segments.labels == gesture])
+        spread = np.linspace(0, len(takes) - 1, VARIANT_TAKES).round().astype(int)
+        kept |= np.isin(segments.takes, takes[spread])
+    return segments.where(kept)
 
 
 def _forms(example: Track, label: int) -> list[Track]:
@@ -92,8 +108,7 @@ def _forms(example: Track, label: int) -> list[Track]:
     return [form for form in forms if form is not None]
 
 
-def _traits(segments: Sequence[Track], labels: np.ndarray) -> Traits:
-    groups = [[segments[i] for i in np.flatnonzero(labels == g)] for g in range(labels.max() + 1)]
+def _traits(groups: Sequence[Sequence[Track]]) -> Traits:
     cycles = [[r.cycles if (r := repetition(track)) else 0 for track in own] for own in groups]
     return Traits(
         durations=np.array([max(track.duration for track in own) for own in groups]),

@@ -20,7 +20,6 @@ class Templates:
 
     Attributes:
         vectors: The glimpses themselves.
-        gestures: Whose glimpse it is.
         places: Its position within its template.
         to_retraction, to_end: How many glimpses of the template follow it until then.
         opens: A match may begin here: anywhere up to the start of the stroke.
@@ -29,7 +28,6 @@ class Templates:
     """
 
     vectors: np.ndarray
-    gestures: np.ndarray
     places: np.ndarray
     to_retraction: np.ndarray
     to_end: np.ndarray
@@ -38,16 +36,13 @@ class Templates:
     pauses: np.ndarray
 
 
-def templates_of(examples: Sequence[Track], labels: np.ndarray) -> Templates:
-    rows = []
-    for gesture in np.unique(labels[labels >= 0]):
-        own = [_template(folded(examples[i]), gesture) for i in np.flatnonzero(labels == gesture)]
-        rows += _representatives([template for template in own if len(template.vectors)])
-    rows = rows or [_template(examples[0], 0)]
+def templates_of(groups: Sequence[Sequence[Track]]) -> Templates:
+    """From the examples of each gesture."""
+    rows = [t for own in groups for t in _representatives([_template(folded(e)) for e in own])]
     return Templates(*(np.concatenate([getattr(t, n) for t in rows]) for n in Templates.__slots__))
 
 
-def _template(example: Track, gesture: int) -> Templates:
+def _template(example: Track) -> Templates:
     glimpser = Glimpser()
     glimpses = [g for sample in example.samples() for g in glimpser.update(sample)]
     times, places = np.array([g.time for g in glimpses]), np.arange(len(glimpses))
@@ -56,7 +51,6 @@ def _template(example: Track, gesture: int) -> Templates:
     stillness = np.pad(np.diff(times) - TICK, (2, 3))
     return Templates(
         vectors=np.array([g.vector for g in glimpses], np.float32).reshape(-1, WIDTH),
-        gestures=np.full(len(places), gesture),
         places=places,
         to_retraction=to_retraction,
         to_end=places[::-1],
@@ -70,7 +64,7 @@ def _representatives(templates: list[Templates]) -> list[Templates]:
     """Chosen one by one, so that every template left out is near a chosen one."""
     if len(templates) <= PER_GESTURE:
         return templates
-    gists = np.array([template.vectors.mean(axis=0) for template in templates])
+    gists = np.array([t.vectors.sum(axis=0) / max(len(t.vectors), 1) for t in templates])
     distances = np.linalg.norm(gists[:, None] - gists, axis=-1)
     chosen: list[int] = []
     nearest = np.full(len(gists), np.inf)

@@ -59,11 +59,12 @@ class Watcher:
         if moved < least.min():
             return None
         if proposal.whole:
-            (gesture, margin), setting = self._recogniser.rank(segment, bar=self._bar)[0], Setting.WHOLE
+            (gesture, margin), setting = (
+                self._recogniser.rank(segment, bar=self._bar)[0],
+                Setting.WHOLE,
+            )
         else:
             (gesture, margin), setting = self._recogniser.match_stroke(segment), Setting.LONE
-        if LOG is not None:
-            LOG.append((setting.name, segment.times[0], segment.times[-1], gesture, margin))
         if moved < least[gesture]:
             return None
         return Match(gesture, margin, segment, float(segment.times[0]), proposal.rest, setting)
@@ -73,6 +74,3 @@ class Watcher:
             return True
         retracted = match.setting is Setting.WHOLE and returns(match.segment)
         return not self._proposer.may_grow(match.start, retracted=retracted)
-
-
-LOG = None
