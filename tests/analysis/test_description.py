@@ -77,6 +77,11 @@ def test_a_hold_is_told():
     assert line == "left hand: up; stays for 1.0 s; down"
 
 
+def test_a_point_that_is_held_to_the_end_is_told_with_its_side():
+    track = acted([(0.3, HOME), (0.9, (40, 80, 0)), (1.9, (40, 80, 0))])
+    assert re.fullmatch(r"right hand: up and right; stays for 1\.\d s", *words(track))
+
+
 def test_an_arc_and_a_turning_palm_are_told():
     track = acted([(0.3, HOME), (0.6, (0, 14, 35)), (0.9, (0, 0, 70))])
     dynamics = np.zeros((len(track), 2, COLUMNS))

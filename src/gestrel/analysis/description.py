@@ -23,6 +23,8 @@ LEAST_JOURNEY = 0.5
 """Body units (18 cm) that the body must travel. Everyone sways by less as they gesture."""
 SLANT = 0.55
 """A stroke's second axis is named from this share of its first: about 30° off it."""
+ALWAYS_NAMED = 0.9
+"""Body units (32 cm) along a second axis, as when a hanging arm is lifted to point sideways."""
 LEAST_ARC = 0.25
 """Body units (9 cm) by which a stroke's middle must lie beyond both its ends."""
 LEAST_TURN = 40.0
@@ -175,7 +177,8 @@ def _phrase(phase: Phase, step: float, ruler: Ruler, palm: np.ndarray, mirrored:
 
 def _way(shift: np.ndarray, ways: tuple[tuple[str, str], ...]) -> str:
     sizes = np.abs(shift)
-    named = [axis for axis in np.argsort(-sizes)[:2] if sizes[axis] >= SLANT * sizes.max()]
+    least = min(SLANT * sizes.max(), ALWAYS_NAMED)
+    named = [axis for axis in np.argsort(-sizes)[:2] if sizes[axis] >= least]
     return " and ".join(ways[axis][int(shift[axis] < 0)] for axis in named)
 
 
@@ -183,6 +186,7 @@ def _arc(stroke: Stroke, ways: tuple[tuple[str, str], ...]) -> str:
     """An arm swings forward whenever it is raised, so only arcs in the picture's plane are told."""
     flat, ends = stroke.path[:, :2], stroke.path[[0, -1], :2]
     bulges = np.ravel([flat.max(axis=0) - ends.max(axis=0), ends.min(axis=0) - flat.min(axis=0)])
+    bulges[np.arange(len(bulges)) % 2 == np.abs(stroke.shift).argmax()] = 0  # a mere overshoot
     out, back = ways[0]
     arcs = (f"curving {out}", "rising then falling", f"curving {back}", "falling then rising")
     return f", {arcs[bulges.argmax()]}" if bulges.max() >= LEAST_ARC else ""

@@ -53,7 +53,7 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class Hold:
-    """A stillness between two moves."""
+    """A stillness after a move."""
 
     first: int
     last: int
@@ -84,11 +84,17 @@ def phases(path: np.ndarray, step: float) -> list[Phase]:
     moving = speeds > min(STILL_SPEED, STILL_SHARE * speeds.max())
     found: list[Phase] = []
     for move in _moves(path, step, moving, 0, len(path) - 1):
-        gap = path[found[-1].last : move.first] if found else path[:0]
-        if len(gap) * step >= LEAST_HOLD and np.ptp(gap, axis=0).max() < LEAST_STROKE:
-            found.append(Hold(found[-1].last, move.first))
+        found += _hold(path, step, found[-1].last, move.first) if found else []
         found.append(move)
+    if found and math.dist(path[0], path[-1]) >= 2 * LEAST_STROKE:  # it ends in a pose, not at rest
+        found += _hold(path, step, found[-1].last, len(path) - 1)
     return found
+
+
+def _hold(path: np.ndarray, step: float, first: int, last: int) -> list[Hold]:
+    lasts = (last - first) * step >= LEAST_HOLD
+    still = lasts and np.ptp(path[first:last], axis=0).max() < LEAST_STROKE
+    return [Hold(first, last)] if still else []
 
 
 def _moves(
