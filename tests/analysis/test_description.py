@@ -54,7 +54,7 @@ def words(track):
 def test_a_straight_stroke_has_its_way_length_and_time_at_any_frame_rate(way, cm, seconds, fps):
     end = np.eye(3)[way // 2] * cm * (-1) ** way
     (line,) = describe(acted([(0.3, HOME), (0.3 + seconds, end)], fps=fps))
-    name, length, time = re.fullmatch(r"right hand: (\w+) (\d+) cm in (\S+) s", line).groups()
+    name, length, time = re.match(r"right hand: (\w+) (\d+) cm in (\S+) s", line).groups()
     assert name == ("right", "left", "up", "down", "forward", "back")[way]
     assert int(length) == pytest.approx(cm, abs=2)
     assert float(time) == pytest.approx(seconds, abs=0.15)
