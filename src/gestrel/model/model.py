@@ -20,7 +20,6 @@ from gestrel.model.spotter import ChannelOrder, Spotter
 from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, Source, open_source
-from gestrel.spotting.judge import confidence
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.stream import EventStream
 
@@ -94,8 +93,7 @@ class Model:
         if segment is None:
             return []
         with one_core():
-            ranking = self._recogniser(kind, "The track").rank(segment)
-        return [Verdict(self.labels[g], margin >= 0, confidence(margin)) for g, margin in ranking]
+            return self.event_stream(kind).verdicts(segment)
 
     def event_stream(
         self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0

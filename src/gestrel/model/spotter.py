@@ -8,12 +8,13 @@ import numpy as np
 
 from gestrel.core.body import Body
 from gestrel.core.errors import SettingError
-from gestrel.core.event import Event
+from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Frame, Kind
+from gestrel.core.track import Track
 from gestrel.model.one_core import one_core
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, make_frame
-from gestrel.spotting.stream import EventStream
+from gestrel.spotting.stream import Event, VerdictStream
 
 ChannelOrder = Literal["rgb", "bgr"]
 
@@ -36,6 +37,19 @@ class Spotter:
         """The person in the latest picture, in pixels of its unmirrored form; None if nobody."""
         sighting = self._stages[0].sighting if self._stages else None
         return sighting.body if sighting else None
+
+    @property
+    def segment(self) -> Track | None:
+        """The last movement that was judged, accepted or not; the same object until the next."""
+        return self._stages[1].judged if self._stages else None
+
+    @property
+    def matches(self) -> list[Verdict]:
+        """How `segment` fares as each gesture, best first. It is judged again on each access."""
+        if self._stages is None or self.segment is None:
+            return []
+        with one_core():
+            return self._stages[1].verdicts(self.segment)
 
     def push(self, image: np.ndarray, time: float) -> list[Event]:
         """Take the next picture, and return the events that it decides. Usually there are none.

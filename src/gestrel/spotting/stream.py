@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from gestrel.core.event import Event
-from gestrel.core.track import Sample
+from gestrel.core.event import Event, Verdict
+from gestrel.core.track import Sample, Track
 from gestrel.motion.sampler import LONGEST_INTERVAL
 from gestrel.spotting.judge import confidence, least_margin
 from gestrel.spotting.match import Match
@@ -28,6 +28,19 @@ class EventStream:
         self._watcher: Watcher | None = None
         self._stint = 0
         self._seen = self._now = 0.0
+
+    @property
+    def judged(self) -> Track | None:
+        """The last movement of the person in view that was judged, accepted or not."""
+        return self._watcher.judged if self._watcher else None
+
+    def verdicts(self, segment: Track) -> list[Verdict]:
+        """How a segment fares as each wanted gesture, best first."""
+        return [
+            Verdict(self._labels[gesture], margin >= self._bar, confidence(margin))
+            for gesture, margin in self._recogniser.rank(segment, bar=self._bar)
+            if self._labels[gesture] in self._wanted
+        ]
 
     def update(self, time: float, sample: Sample | None) -> list[Event]:
         """Take the frame at `time`, with its sample if it has one."""

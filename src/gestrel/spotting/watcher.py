@@ -2,7 +2,7 @@
 
 import math
 
-from gestrel.core.track import Sample
+from gestrel.core.track import Sample, Track
 from gestrel.motion.activity import movement
 from gestrel.motion.phases import returns
 from gestrel.spotting.arbiter import Arbiter
@@ -17,13 +17,18 @@ LONGEST_WAIT = 1.0
 
 
 class Watcher:
-    """Takes samples, and returns each match once nothing can overturn it."""
+    """Takes samples, and returns each match once nothing can overturn it.
+
+    Attributes:
+        judged: The last movement that came to an end and was judged, accepted or not.
+    """
 
     def __init__(self, recogniser: Recogniser, first: Sample, *, bar: float) -> None:
         self._recogniser, self._bar = recogniser, bar
         self._longest = float(recogniser.traits.durations.max())
         self._proposer = Proposer(recogniser.templates, first, longest=self._longest)
         self._arbiter = Arbiter(recogniser.traits.repeats, bar)
+        self.judged: Track | None = None
 
     def update(self, sample: Sample) -> list[Match]:
         self._consider(self._proposer.update(sample, after=self._explained))
@@ -49,6 +54,7 @@ class Watcher:
         matches = [match for proposal in proposals if (match := self._judge(proposal))]
         wholes = [match for match in matches if match.setting is Setting.WHOLE]
         best = max(wholes, key=lambda match: match.margin, default=None)
+        self.judged = best.segment if best else self.judged
         for match in matches:
             if match is best or match.setting is not Setting.WHOLE:
                 self._arbiter.offer(match)
