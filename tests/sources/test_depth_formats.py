@@ -45,13 +45,14 @@ def test_grey_images_are_colour_unless_a_range_makes_them_depth(tmp_path):
     assert read(tmp_path, depth_range=(800, 2000))[0].image == pytest.approx(2)
 
 
-def test_mixed_sizes_and_damaged_images_are_named(tmp_path):
+def test_mixed_sizes_and_damaged_images_are_named(tmp_path, capfd):
     write_images(tmp_path, {"1.png": DEPTH, "2.png": DEPTH[:24, :32]})
     with pytest.raises(GestrelError, match=r"1.png is 64×48 depth, but 2.png is 32×24"):
         read(tmp_path)
     (tmp_path / "1.png").write_bytes((tmp_path / "1.png").read_bytes()[:60])
     with pytest.raises(GestrelError, match=r"1.png: is damaged"):
         read(tmp_path)
+    assert capfd.readouterr().err == ""
 
 
 @pytest.fixture

@@ -87,3 +87,14 @@ def test_a_name_is_shown_without_its_secrets(source, shown):
 @given(*[st.text("Z@:/?#&=;% ")] * 2)
 def test_no_password_or_token_is_shown_whatever_it_holds(password, token):
     assert "Z" not in shown_name(f"rtsp://ann:{password}@cam/live?token={token}")
+
+
+def test_a_download_that_breaks_off_gives_its_start_then_says_so(network_camera, encode):
+    network_camera.file = encode("clip.mkv").read_bytes()[:20_000]
+    frames = []
+    with (
+        open_source(network_camera.url("http", "/file")) as source,
+        pytest.raises(GestrelError, match=r"[0-9]/file: is damaged at"),
+    ):
+        frames.extend(source)
+    assert frames

@@ -153,7 +153,7 @@ def _raw_image(name: str, message: Any) -> np.ndarray:
 def _compressed_image(name: str, message: Any) -> np.ndarray:
     skipped = DEPTH_HEADER if "compressedDepth" in message.format else 0
     # Compressed floats are quantised inverse depth, which would pass for millimetres.
-    image = None if "32FC1" in message.format else decode_image(message.data[skipped:])
+    image = None if "32FC1" in message.format else decode_image(message.data[skipped:].tobytes())
     if image is None:
         cause = f"has a picture in the format {message.format!r} that cannot be decoded"
         raise SourceError(name, cause, "Record raw images, JPEG, or 16UC1 depth as PNG")

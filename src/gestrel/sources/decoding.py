@@ -1,5 +1,6 @@
 """Opening a video file with FFmpeg, and decoding it as far as it is sound."""
 
+import math
 import mimetypes
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -67,15 +68,20 @@ def decode(
     The file at `path`, if there is one, is checked for a lost end.
     """
     keyed = damaged = False
+    reached = 0
     try:
         for packet in _sound_packets(container, track):
             keyed = keyed or packet.is_keyframe
+            reached = max(reached, (packet.pts or 0) + (packet.duration or 0))
             try:
                 yield from track.decode(packet)
             except av.InvalidDataError:
                 if keyed:  # a capture of a running stream may begin between key frames
                     raise
-    except (av.FFmpegError, OSError, Broken):
+    except OSError:  # also how a download ends if its server states no length
+        stated = (container.duration or math.inf) / av.time_base
+        damaged = reached * float(track.time_base or 0) < stated - LOST_TIME
+    except (av.FFmpegError, Broken):
         damaged = True
     with suppress(av.FFmpegError):
         yield from track.decode(None)  # those held back for reordering

@@ -41,10 +41,14 @@ def open_images(name: str, settings: CameraSettings, prefer: Kind | None) -> Sou
     return PictureSequence(name, (_read(path) for path in paths), settings, count=len(paths))
 
 
-def decode_image(encoded: np.ndarray) -> np.ndarray | None:
+def decode_image(encoded: bytes) -> np.ndarray | None:
     """Turn an image file's bytes into upright RGB, grey or depth. None if they are no image."""
+    if encoded.startswith(_PNG_SIGNATURE) and encoded.rfind(b"IEND") < 0:
+        return None  # cut off, which libpng would also complain of on stderr
     try:
-        image = cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR)
+        image = cv2.imdecode(
+            np.frombuffer(encoded, np.uint8), cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR
+        )
     except cv2.error:
         return None
     if image is None or image.ndim == 2:
@@ -56,7 +60,7 @@ def decode_image(encoded: np.ndarray) -> np.ndarray | None:
 
 def _read(path: Path) -> Picture:
     try:
-        image = decode_image(np.fromfile(path, np.uint8))
+        image = decode_image(path.read_bytes())
     except OSError as error:
         raise _unreadable(path, error) from error
     if image is None:

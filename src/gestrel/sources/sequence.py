@@ -49,7 +49,7 @@ class PictureSequence(Source):
             raise
         self._first_title, self._unread = first.title, [first]
         self.kind = self._first.kind
-        if first.image.dtype.kind != "f":
+        if first.image.dtype in (np.uint16, np.int16):
             self.depth_unit = settings.depth_scale or MILLIMETRE
 
     def __iter__(self) -> Iterator[Frame]:

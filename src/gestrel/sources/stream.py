@@ -2,6 +2,7 @@
 
 import re
 import ssl
+import time
 
 import av
 from av.container import InputContainer
@@ -54,12 +55,13 @@ class _Stream:
     def connect(self) -> tuple[InputContainer, av.VideoStream]:
         authorities = ssl.get_default_verify_paths().cafile
         options = OPTIONS | ({"ca_file": authorities} if authorities else {})
+        began = time.monotonic()
         try:
             container = av.open(
                 self._address, options=options, timeout=PATIENCE, metadata_errors="ignore"
             )
         except (av.FFmpegError, OSError) as error:
-            problem = _problem(error)
+            problem = _problem(error, waited=time.monotonic() - began)
         else:
             try:
                 return container, video_track(self.name, container, self._prefer)
@@ -96,13 +98,14 @@ def _decoded(packet: av.Packet) -> list[av.VideoFrame]:
         return []  # the next key frame mends it
 
 
-def _problem(error: av.FFmpegError | OSError) -> tuple[str, str]:
+def _problem(error: av.FFmpegError | OSError, *, waited: float) -> tuple[str, str]:
     """The cause and the remedy."""
+    if waited >= PATIENCE:  # FFmpeg calls RTSP's silence invalid data
+        return f"gave no video in {PATIENCE:g} s", "Check the address, and that the camera is on"
     if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
         return "refused the login", "Give it as user:password@host, with @ as %40 and / as %2F"
     if isinstance(error, av.InvalidDataError | av.ArgumentError | av.EOFError):
         remedy = "Give the camera's RTSP, MJPEG or MPEG-TS address, not a page or a playlist"
         return "is not a video stream", remedy
-    reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
     remedy = "Check the address, that the camera is on, and that any certificate is trusted"
-    return f"cannot be opened ({reason})", remedy
+    return f"cannot be opened ({error.strerror})", remedy
