@@ -14,7 +14,7 @@ from gestrel.core.track import Track
 from gestrel.model.one_core import one_core
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, make_frame
-from gestrel.spotting.stream import Event, VerdictStream
+from gestrel.spotting.stream import EventStream
 
 ChannelOrder = Literal["rgb", "bgr"]
 

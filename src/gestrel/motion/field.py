@@ -41,6 +41,8 @@ DEPTH_NOISE = 0.04
 """Body units (1.5 cm) by which a still surface may flicker from one frame to the next."""
 NEAREST, FARTHEST = -2.4, 1.2
 """Body units from the neck, in depth, that span the grey scale on which flow is found."""
+GREYS_PER_METRE = 50.0
+"""The same for a whole room, which then spans 5 m."""
 
 SUDDEN_GAIN, SUDDEN_FLOOR = 4.0, 0.15
 """A body cannot leap from rest. Activity past gain × the last + floor is a cut, and is capped."""
@@ -95,6 +97,9 @@ def _halve(fine: np.ndarray) -> np.ndarray:
 
 
 def _grey(fine: np.ndarray) -> np.ndarray:
+    """Colour as grey; or a whole depth picture, for a fixed body that has no silhouette."""
+    if fine.ndim == 2:
+        return _halve(cv2.convertScaleAbs(fine, alpha=GREYS_PER_METRE))
     return _halve(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
 
 
