@@ -1,4 +1,4 @@
-"""What every case works with: the data sets, and tracking that is done only once."""
+"""What every case works with: the data sets, and tracking and teaching done only once."""
 
 import hashlib
 import pickle
@@ -26,7 +26,7 @@ CAMERAS = {
 }
 SAMPLING = ("core", "sources", "imaging", "shape", "body", "motion")
 """The packages whose code decides a sample."""
-AFTER_SAMPLING = {"activity", "edits", "entities", "grouping", "histogram", "resampling"}
+AFTER_SAMPLING = {"activity", "edits", "entities", "grouping", "histogram", "phases", "resampling"}
 """The modules of `motion` that only read samples."""
 DEFAULTS = Recipe()
 
@@ -49,6 +49,7 @@ class Bench:
     peer: str | None = None
     quick: bool = False
     _tapes: dict[str, Tape] = field(default_factory=dict)
+    _models: dict[tuple[Clip | Recipe, ...], Model] = field(default_factory=dict)
 
     def clips(self, folder: str, labels: Collection[str] | None = None) -> list[Clip]:
         """The recordings in a folder of the data, or those with the given labels."""
@@ -66,13 +67,13 @@ class Bench:
     def figures(
         self, labels: Sequence[str], kind: Kind, *, people: int, takes: int, **scene: object
     ) -> list[Clip]:
-        """Synthetic clips, each person with a build, a room and a style of their own."""
+        """Synthetic clips of right-handed people, each with their own build, room and style."""
         if self.quick:
             labels, people, takes = labels[:2], 2, 1
         return [
             filmed(
                 f"{label}/figure{person}_{take}",
-                perform(label, seed=10_000 * person + 100 * row + take, style=person),
+                perform(label, seed=10_000 * person + 100 * row + take, style=person, hand="right"),
                 Scene.random(person, **scene),
                 kind,
                 label=label,
@@ -86,9 +87,11 @@ class Bench:
 
     def teach(self, clips: Sequence[Clip], recipe: Recipe = DEFAULTS) -> Model:
         """As `gestrel.train`, which also leaves out a clip in which nobody is seen to move."""
-        tracks = ((clip, self.track(clip, recipe)) for clip in clips)
-        examples = [Example(c.label, c.name, t) for c, t in tracks if t and moving_part(t)]
-        return learn(examples, clips[0].kind, recipe)
+        if (key := (*clips, recipe)) not in self._models:
+            tracks = ((clip, self.track(clip, recipe)) for clip in clips)
+            examples = [Example(c.label, c.name, t) for c, t in tracks if t and moving_part(t)]
+            self._models[key] = learn(examples, clips[0].kind, recipe)
+        return self._models[key]
 
     def classify(self, model: Model, clip: Clip, only: Iterable[str] | None = None) -> str | None:
         """As `Model.classify`: the best label, accepted or not."""

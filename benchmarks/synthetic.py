@@ -1,5 +1,7 @@
 """The papers' experiments, repeated on the synthetic figure. They say little about real people."""
 
+from dataclasses import replace
+
 from benchmarks.bench import Bench
 from benchmarks.findings import Case, Findings
 from benchmarks.papers import iri_as_builtin, using, with_noise_from
@@ -31,10 +33,14 @@ def hu(bench: Bench) -> Findings:
 
 def primitives_transfer(bench: Bench) -> Findings:
     """`primitives` taught by 11 figures and tested on real clips, as in the paper."""
-    for name, real in {"UTD": bench.clips("utd-colour"), "IRI": iri_as_builtin(bench)}.items():
+    for name, real, either_hand in (
+        ("UTD", bench.clips("utd-colour"), ()),
+        ("IRI", iri_as_builtin(bench), ("raise-arm", "wave")),
+    ):
         labels = sorted({clip.label for clip in real})
         taught = bench.figures(labels, Kind.COLOUR, people=11, takes=1)
-        answers = classified(bench, bench.teach(taught, using("primitives")), real)
+        model = bench.teach(taught, replace(using("primitives"), either_hand=either_hand))
+        answers = classified(bench, model, real)
         yield from accuracy(answers, name=f"taught synthetic, tested on {name}")
         yield confusion(answers)
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from gestrel.synth import write_gesture_folder
+from gestrel.sources import VideoWriter
+from gestrel.synth import Scene, perform, render
 
 ROOT = Path(__file__).parents[2]
 
@@ -16,11 +17,15 @@ def run(*arguments):
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    """Two figures in the place of the UTD depth recordings."""
+    """Two takes of two gestures, in the place of the UTD depth recordings."""
     folder = tmp_path_factory.mktemp("data")
-    write_gesture_folder(
-        folder / "utd-depth", ["clap", "raise-arm"], kind="depth", people=2, takes=1, fps=10
-    )
+    for label in ("clap", "point-right"):
+        (folder / "utd-depth" / label).mkdir(parents=True)
+        for person in (1, 2):
+            performance = perform(label, seed=person)
+            with VideoWriter(folder / "utd-depth" / label / f"s{person}_1.mkv") as writer:
+                for frame in render(performance, Scene(room=False), kind="depth", fps=10):
+                    writer.write(frame.image, frame.time)
     return folder
 
 
@@ -43,7 +48,7 @@ def test_figures_stand_beside_goals_and_missing_data_stops_only_its_case(data, t
     assert "Traceback" not in done.stderr
     text = " ".join(done.stdout.split())
     assert "accuracy (4 clips) 100.0% goal ≥ 97.0% met" in text
-    assert "F1 (2 gestures)" in text  # raise-arm is not among the gestures that are taught
+    assert "F1 (2 gestures)" in text  # point-right is not among the gestures that are taught
 
     written = {file: file.stat().st_mtime_ns for file in tmp_path.glob("*/*")}
     assert len(written) == 4 + 2  # each clip once, and each person's stream
