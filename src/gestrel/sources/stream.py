@@ -11,7 +11,6 @@ from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame, Kind
 from gestrel.sources.addresses import shown_name
 from gestrel.sources.decoding import DEMUXERS, PIXEL_LIMIT, decode, video_track
-from gestrel.sources.frames import make_frame
 from gestrel.sources.live import PATIENCE, Feed, LiveSource
 from gestrel.sources.settings import CameraSettings
 from gestrel.sources.source import Source
@@ -87,8 +86,7 @@ class _Stream:
 
     def frame(self, picture: av.VideoFrame, time: float) -> Frame:
         assert self._converter is not None
-        image = self._converter.convert(picture)
-        return make_frame(image, time, self._settings, channel_order="rgb")
+        return self._converter.frame(picture, time)
 
 
 def _decoded(packet: av.Packet) -> list[av.VideoFrame]:

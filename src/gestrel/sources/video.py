@@ -76,14 +76,14 @@ class Video(Source):
     def __iter__(self) -> Iterator[Frame]:
         clock, time = Clock(1 / self._rate), 0.0
         fps = self._settings.fps
-        first, self._unread = self._unread, []
+        # Popped, not kept: a 4K picture is up to 25 MB.
+        first = (self._unread.pop() for _ in range(len(self._unread)))
         try:
             for index, picture in enumerate(chain(first, self._pictures)):
                 ticks = getattr(picture, self._stamp)
                 stamp = None if ticks is None else ticks * self._tick
                 time = index / fps if fps else clock.tick(stamp)
-                image = self._converter.convert(picture)
-                yield make_frame(image, time, self._settings, channel_order="rgb")
+                yield self._converter.frame(picture, time)
         except Broken as error:
             remedy = "Copy or record it again; the part up to there was read"
             raise SourceError(self.name, f"is {error} at {time:.2f} s", remedy) from None
@@ -111,7 +111,7 @@ class Video(Source):
 
 
 class Converter:
-    """Turns decoded pictures into upright arrays of one size, with square pixels."""
+    """Turns decoded pictures into upright frames of one size, with square pixels."""
 
     def __init__(
         self, name: str, first: av.VideoFrame, track: av.VideoStream, settings: CameraSettings
@@ -130,10 +130,13 @@ class Converter:
             self.kind, self._format = Kind.DEPTH, "gray"
         else:
             self.kind, self._format = Kind.COLOUR, "rgb24"
-        self._reformatter = VideoReformatter()
+        self._settings, self._reformatter = settings, VideoReformatter()
         self._transposed, self._flip = _orientation(first)
 
-    def convert(self, picture: av.VideoFrame) -> np.ndarray:
+    def frame(self, picture: av.VideoFrame, time: float) -> Frame:
+        return make_frame(self._upright(picture), time, self._settings, channel_order="rgb")
+
+    def _upright(self, picture: av.VideoFrame) -> np.ndarray:
         converted = self._reformatter.reformat(picture, format=self._format, threads=1)
         image: np.ndarray = converted.to_ndarray()
         if image.shape[:2] != (self._height, self._width):
