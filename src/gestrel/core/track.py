@@ -47,7 +47,9 @@ class Track:
     @property
     def intervals(self) -> np.ndarray:
         """The seconds that led up to each sample; 0 for the first."""
-        return np.diff(self.times, prepend=self.times[:1])
+        intervals = np.zeros(len(self))
+        intervals[1:] = self.times[1:] - self.times[:-1]
+        return intervals
 
     def samples(self) -> Iterator[Sample]:
         for row, time in enumerate(self.times.tolist()):

@@ -97,7 +97,9 @@ def learn(examples: Sequence[Example], kind: Kind, recipe: Recipe) -> Model:
         rows += [(piece, NO_GESTURE, take) for take, piece in enumerate(others, len(shown))]
         segments = Segments.of(rows)
         recogniser, held_out = learn_recogniser(recipe.method, segments, seed=recipe.seed)
-        untaught = untaught_scores(recipe.method, segments, seed=recipe.seed)
+        untaught = np.full((len(labels),) * 2, np.nan)
+        if np.isnan(held_out[: len(shown)]).any():  # a lone example can be tried in no other way
+            untaught = untaught_scores(recipe.method, segments, seed=recipe.seed)
     advice = advise(
         labels,
         names=[example.name for example in shown],

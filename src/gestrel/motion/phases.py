@@ -5,6 +5,7 @@ the next gesture, so the other forms are cut from it.
 """
 
 import numpy as np
+from numba import njit
 
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
@@ -13,8 +14,8 @@ from gestrel.motion.posture import hands
 
 RISE = 0.5
 """Body units that a hand must climb from the start for there to be a preparation."""
-LEVEL_SHARE = 0.75
-"""The climb is over once this share of the first summit is reached and the hand slows or turns."""
+WELL_UP, LEVELLED = 0.4, 0.25
+"""The climb is over past this share of the highest point, once down to this share of top speed."""
 RETURN_SHARE = 0.45
 """A gesture returns if it ends within this share of its farthest reach from where it began."""
 SHORTEST_STROKE = 0.5
@@ -23,21 +24,28 @@ SHORTEST_STROKE = 0.5
 
 def stroke(example: Track) -> tuple[float, float]:
     """When the preparation ends and when the retraction starts, in seconds."""
-    heights = -hands(example["joints"])[..., 1]
-    first = _climb(heights, example.times)
-    last = len(example) - 1 - _climb(heights[::-1], -example.times[::-1])
+    heights = np.ascontiguousarray(-hands(example["joints"])[..., 1], np.float64)
+    first = _climb(heights, example.times.copy())
+    last = len(example) - 1 - _climb(heights[::-1].copy(), -example.times[::-1])
     return example.times[min(first, last)], example.times[max(first, last)]
 
 
+@njit(cache=True)
 def _climb(heights: np.ndarray, times: np.ndarray) -> int:
     """The sample at which the hands' first climb levels off; 0 if they do not begin by climbing."""
-    rise = (heights - heights[0]).max(axis=1)
-    if rise.max() < RISE:
+    last, rise, summit = len(times) - 1, np.empty(len(times)), 0.0
+    for i in range(last + 1):
+        rise[i] = max(heights[i, 0] - heights[0, 0], heights[i, 1] - heights[0, 1])
+        summit = max(summit, rise[i])
+    if summit < RISE:
         return 0
-    speed = np.gradient(rise, times)
-    fastest = np.maximum.accumulate(speed)
-    levelled = (rise >= max(RISE, 0.4 * rise.max())) & (speed < (1 - LEVEL_SHARE) * fastest)
-    return int(np.argmax(levelled)) if levelled.any() else len(rise) - 1
+    fastest = 0.0
+    for i in range(1, last):
+        speed = (rise[i + 1] - rise[i - 1]) / (times[i + 1] - times[i - 1])
+        fastest = max(fastest, speed)
+        if rise[i] >= max(RISE, WELL_UP * summit) and speed < LEVELLED * fastest:
+            return i
+    return last
 
 
 def returns(segment: Track) -> bool:

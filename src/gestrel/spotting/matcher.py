@@ -18,6 +18,8 @@ MEMORY = 0.6
 """The share of the recent distance that is carried from one glimpse to the next."""
 OFF_PACE = 0.15
 """Added to the distance for each step by which the stream runs behind or ahead of a template."""
+LONGEST_STEP = 3
+"""Glimpses of a template that one of the stream may cover: three times the example's pace."""
 PROMISING = 0.95
 """The mean distance under which a finished stroke is worth a judge's time."""
 STILL_TO_COME = 3
@@ -87,14 +89,20 @@ def _advance(
 ) -> None:
     """Extend every match by one glimpse. Each earns what it falls short of LOST, so long ones win."""
     for cell in range(len(paths) - 1, -1, -1):
+        reachable = opens[cell]
+        for step in range(min(places[cell], LONGEST_STEP) + 1):
+            reachable |= paths[cell - step, TOTAL] < np.inf
+        if not reachable:
+            continue
         square = np.float32(0)
         for axis in range(len(glimpse)):
-            square += (glimpse[axis] - vectors[cell, axis]) ** 2
+            apart = glimpse[axis] - vectors[cell, axis]
+            square += apart * apart
         distance = np.sqrt(square)
         total, recent, count, began, stroke_began = np.inf, 0.0, 0.0, np.inf, np.inf
         if opens[cell] and distance < LOST:
             total, recent, count, began = distance - LOST, distance, 1.0, time
-        for step in range(min(places[cell], 3) + 1):
+        for step in range(min(places[cell], LONGEST_STEP) + 1):
             path = paths[cell - step]
             cost = distance + OFF_PACE * abs(step - 1)
             lately = MEMORY * path[RECENT] + (1 - MEMORY) * cost

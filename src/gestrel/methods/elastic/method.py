@@ -77,9 +77,14 @@ class Elastic:
 def _principal_axes(sequences: np.ndarray) -> np.ndarray:
     """(width, at most AXES) orthonormal columns, without those along which nothing lies."""
     steps = sequences.reshape(-1, sequences.shape[-1])
-    steps = steps[:: len(steps) // AXIS_SAMPLE * 2 + 1].astype(np.float64)
-    values, vectors = np.linalg.eigh(steps.T @ steps)
-    return np.ascontiguousarray(vectors[:, values > 1e-9 * values[-1]][:, -AXES:], np.float32)
+    steps = steps[:: len(steps) // AXIS_SAMPLE * 2 + 1].astype(np.float32)
+    # One round of subspace iteration from a spread of the steps, in place of a 640² eigenproblem.
+    spread = steps[np.unique(np.linspace(0, len(steps) - 1, 2 * AXES).astype(int))]
+    basis = np.linalg.qr(steps.T @ (steps @ spread.T))[0]
+    along = (steps @ basis).astype(np.float64)
+    values, vectors = np.linalg.eigh(along.T @ along)
+    axes = basis @ vectors[:, values > 1e-9 * values[-1]][:, -AXES:]
+    return np.ascontiguousarray(axes, np.float32)
 
 
 def _project(steps: np.ndarray, axes: np.ndarray) -> np.ndarray:

@@ -47,9 +47,9 @@ def views_of(segment: Track) -> dict[str, np.ndarray]:
     its figure, and which ways things move wherever they are.
     """
     middle = _middle(segment)
-    place = _steps(_joints(segment), segment)
-    journey = _steps(np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0), segment)
-    velocity = np.gradient(np.hstack([place, journey]), axis=0)
+    journey = np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0)
+    paths = _steps(np.concatenate([_joints(segment), journey[:, None]], axis=1), segment)
+    place, velocity = paths[:, :-3], np.gradient(paths, axis=0)
     velocity /= np.sqrt(np.linalg.norm(velocity, axis=1, keepdims=True) + 1e-6)
     ways = middle["field"].reshape(len(middle), -1, WAYS).sum(axis=1)
     return {
@@ -86,7 +86,7 @@ def _motion_steps(motion: np.ndarray, segment: Track) -> np.ndarray:
 def _steps(path: np.ndarray, segment: Track) -> np.ndarray:
     """Steps follow time, except that a hold counts for little however long it is."""
     level = activity(segment)
-    progress = np.clip(level / (0.05 * level.max() + 1e-9), 0.1, 1) * segment.intervals
+    progress = np.minimum(level / (0.05 * level.max() + 1e-9) + 0.1, 1) * segment.intervals
     return step_means(path, progress, PATH_STEPS)
 
 

@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 
 _UNREACHED = np.float32(1e30)  # finite, because the kernel is compiled with fastmath
+GRAIN = 1 / 16
+"""The unit of a packed bank: a tenth of what two takes of a gesture differ by."""
 
 
 def bank_of(sequences: np.ndarray) -> np.ndarray:
@@ -11,19 +13,25 @@ def bank_of(sequences: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(sequences.transpose(1, 2, 0), np.float32)
 
 
+def packed(bank: np.ndarray) -> np.ndarray:
+    """The bank in one byte a number, for a model that must be small."""
+    return np.clip(np.round(bank / GRAIN), -127, 127).astype(np.int8)
+
+
 def warped_distances(sequence: np.ndarray, bank: np.ndarray, *, band: int) -> np.ndarray:
     """The mean Euclidean distance between matched steps, for each sequence in the bank.
 
     Args:
         sequence: (steps, width).
-        bank: From `bank_of`, with the same steps and width.
+        bank: From `bank_of` or `packed`, with the same steps and width.
         band: How many steps a match may stray from the diagonal.
     """
     if sequence.shape != bank.shape[:2]:
         raise ValueError(
             f"a sequence of shape {sequence.shape} does not fit a bank of {bank.shape}"
         )
-    return _warp(np.ascontiguousarray(sequence, np.float32), bank, band)
+    unit = GRAIN if bank.dtype == np.int8 else 1
+    return _warp(np.ascontiguousarray(sequence / unit, np.float32), bank, band) * unit
 
 
 @njit(cache=True, fastmath=True)
@@ -41,7 +49,8 @@ def _warp(sequence: np.ndarray, bank: np.ndarray, band: int) -> np.ndarray:
             for axis in range(width):
                 value, others = sequence[i, axis], bank[j, axis]
                 for k in range(count):
-                    squares[k] += (value - others[k]) ** 2
+                    apart = value - others[k]
+                    squares[k] += apart * apart
             diagonal, up, left, here = above[j], above[j + 1], row[j], row[j + 1]
             for k in range(count):
                 cost = np.sqrt(squares[k])
