@@ -19,13 +19,14 @@ def point(actor: Actor, *, toward: int) -> None:
     hand = {"palm": actor.pick(PALM_DOWN, PALM_FORWARD), "grip": actor.pick(POINTING, OPEN, LOOSE)}
     aim = Arm.aimed(actor.some(62, 98), actor.some(-18, 20), actor.some(0.96, 1.03), **hand)
     seconds, glance = actor.some(0.55, 0.95), actor.pick(0, actor.some(10, 50))
-    way = actor.pick("swung", "swung", "swung", "thrust", "thrust", "half bent", "across")
+    way = actor.pick(*["swung"] * 3, *["thrust", "half bent", "across"] * 2)
     actor.side = 1 - toward if way == "across" else toward
     if way == "half bent":
         upper = Arm.aimed(actor.some(60, 90), actor.some(-55, -25))
         aim = Arm.jointed(upper, (1, actor.some(0, 0.5), 0.3), **hand)
     elif way == "across":
-        aim = Arm.aimed(actor.some(-68, -52), actor.some(-12, 8), 0.9, elbow=50, **hand)
+        reach = actor.some(0.8, 0.97)  # from a forearm before the chest to a stretched arm
+        aim = Arm.aimed(actor.some(-72, -58), actor.some(-22, 8), reach, elbow=50, **hand)
         glance = -glance
     elif way == "thrust":
         bent = Arm(actor.some(0, 0.35), actor.some(-0.4, -0.1), 0.42)

@@ -21,7 +21,7 @@ TOUCHING = MIDLINE + 0.07
 
 def clap(actor: Actor) -> None:
     """The hands meet before the chest: in quick applause, or in one or two broad claps."""
-    up, forward = actor.some(-0.58, -0.1), actor.some(0.42, 0.68)
+    up, forward = actor.some(-0.55, 0.1), actor.some(0.38, 0.65)
     together = Arm(TOUCHING, up, forward, grip=OPEN, elbow=actor.some(10, 45), wag=-15)
     gap, beat, claps = actor.pick(
         (actor.some(0.18, 0.36), actor.some(0.16, 0.25), actor.cycles(2, 4)),
@@ -32,18 +32,25 @@ def clap(actor: Actor) -> None:
     uneven = actor.pick(0, 0, actor.some(0.3, 0.8))
     lead = together.by(out=gap, up=0.5 * uneven * gap, forward=-0.15 * gap)
     other = together.by(out=gap * (1 - uneven), up=-0.3 * uneven * gap, forward=-0.15 * gap)
+    # The hands come from the sides, so the first clap is the widest.
+    wider = actor.some(0, 0.3)
     for count in claps:
-        actor.move(1.1 * beat if count else actor.some(0.4, 0.6), lead, other)
+        if count:
+            actor.move(1.1 * beat, lead, other)
+        else:
+            first = (arm.by(out=wider, up=-0.5 * wider) for arm in (lead, other))
+            actor.move(actor.some(0.4, 0.6), *first, overlap=0.3 + wider)
+            actor.wait(0.3 * wider)
         actor.both(0.9 * beat, together, overlap=0.05)
     actor.both(beat, together.by(out=actor.some(0, 0.6) * gap))
 
 
 def push(actor: Actor) -> None:
     """Both palms come up to the chest and are pressed forward."""
-    out, up = actor.some(-0.1, 0.18), actor.some(-0.3, 0.08)
+    out, up = actor.some(-0.1, 0.25), actor.some(-0.4, 0.1)
     near = Arm(out + 0.04, up, actor.some(0.28, 0.48), PALM_FORWARD, OPEN, actor.some(10, 55))
-    far = near.by(actor.some(-0.14, 0), actor.some(0, 0.18), actor.some(0.85, 1) - near.forward)
-    actor.both(actor.some(0.45, 0.75), near, overlap=actor.some(0.15, 0.6))
+    far = near.by(actor.some(-0.2, 0.1), actor.some(0, 0.4), actor.some(0.85, 1) - near.forward)
+    actor.both(actor.some(0.45, 0.75), near, overlap=actor.some(0.15, 0.8))
     actor.wait(actor.some(0, 0.15))
     actor.both(actor.some(0.3, 0.65), far, lean=actor.some(0, 8))
     actor.wait(actor.some(0.05, 0.3))
