@@ -125,9 +125,10 @@ class _Test:
     def taught_by_each_other(self, others: Sequence[Recording], long: Sequence[Recording]) -> None:
         people = people_of(long)
         folds = people or takes_of([""] * len(long))
-        how = "one person" if people else "one part of them"
         self.result.notes.append(
-            f"The long recordings were tested leaving out {how} at a time, of {len(set(folds))}."
+            f"The long recordings were tested leaving out one person at a time, of {len({*folds})}."
+            if people
+            else f"The long recordings were tested in {len({*folds})} groups, each by the others."
         )
         background = [example for _, example in self._read(others).examples]
         tracked = [list(self._moments(recording)) for recording in long]
@@ -150,7 +151,7 @@ class _Test:
     def _cross_validate(self, clips: Sequence[Clip], people: Sequence[str] | None) -> None:
         folds = people or takes_of([clip.label for clip in clips])
         self.result.notes.append(
-            f"The clips were tested leaving out one person at a time, of {len(set(folds))}."
+            f"The clips were tested leaving out one person at a time, of {len({*folds})}."
             if people
             else "The clips were tested leaving out one take at a time, since their names do not "
             "mark several people. Expect less from someone new."

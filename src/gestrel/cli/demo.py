@@ -1,6 +1,6 @@
 """`gestrel demo`."""
 
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 TAUGHT = ("wave", "swipe-left", "clap", "point-right")
 PERFORMED = ("wave", "drink", "clap", "swipe-left", "scratch-head", "point-right", "wave")
 """Drinking and scratching one's head are never taught, and should cause no event."""
-PEOPLE, TAKES = 3, 2
-STRANGER = 1
-"""The seed of the performer and the room that the model has never seen."""
+TEACHERS, STRANGER = (1, 2, 3), 4
+"""Seeds. Each gives a build, a room, a camera position and a pace."""
 
 
 @click.command("demo")
@@ -39,16 +38,8 @@ def command() -> None:
     examples, stream = folder / "gestures", folder / "stream.mkv"
     model_path, video = folder / "demo.gestrel", folder / "spotted.mp4"
 
-    console.say(f"1/4 Filming {PEOPLE} synthetic people who show {', '.join(TAUGHT)}.")
-    with progress("Filming") as advance:
-        synth.write_gesture_folder(
-            examples,
-            TAUGHT,
-            kind="depth",
-            people=PEOPLE,
-            takes=TAKES,
-            progress=lambda share: advance(share, 1),
-        )
+    console.say(f"1/4 Filming {len(TEACHERS)} synthetic people who show {', '.join(TAUGHT)}.")
+    _film_examples(examples)
 
     console.say("2/4 Filming a stranger in another room, who also drinks and scratches their head.")
     performance = synth.perform(PERFORMED, seed=STRANGER)
@@ -84,6 +75,21 @@ def _new_folder() -> Path:
             cause = f"cannot be made ({error.strerror})"
             raise OutputError(folder, cause, "Run the demo in a folder that is writable") from error
     return folder
+
+
+def _film_examples(folder: Path) -> None:
+    from gestrel import synth
+    from gestrel.sources import VideoWriter
+
+    clips = list(product(TAUGHT, TEACHERS))
+    with progress("Filming") as advance:
+        for done, (label, person) in enumerate(clips):
+            advance(done, len(clips))
+            (folder / label).mkdir(parents=True, exist_ok=True)
+            performance, scene = synth.perform(label, seed=person), synth.Scene.random(person)
+            with VideoWriter(folder / label / f"person{person}_1.mkv") as writer:
+                for frame in synth.render(performance, scene, kind="depth"):
+                    writer.write(frame.image, frame.time)
 
 
 def _show(score: "Score") -> None:
