@@ -34,7 +34,7 @@ class Frame:
 
     Attributes:
         time: Seconds from the source's first frame.
-        image: (height, width, 3) uint8 RGB, or (height, width) float32 metres with 0 for no reading.
+        image: (height, width, 3) uint8 RGB, or (height, width) float32 metres (0: no reading).
         intrinsics: Of `image`, so after any turn or flip.
         mirrored: The source was a mirror image and has been flipped. Only output needs to know.
     """

@@ -40,10 +40,11 @@ def write_tree(path: str | os.PathLike[str], tree: Mapping[str, Any]) -> None:
             name, content = f"arrays/{len(archive.filelist)}.npy", io.BytesIO()
             np.save(content, np.asarray(array, order="C"), allow_pickle=False)
             add(name, content.getvalue())
-            return {"npy": name, "shape": array.shape, "dtype": array.dtype.str}
+            return {"npy": name, "checksum": zlib.crc32(content.getvalue())}
 
-        manifest = {"format": FORMAT, "version": VERSION, **tree}
-        add(MANIFEST, json.dumps(manifest, default=store).encode())
+        plain = json.loads(json.dumps(tree, default=store))
+        manifest = {"format": FORMAT, "version": VERSION, "checksum": _checksum(plain), **plain}
+        add(MANIFEST, json.dumps(manifest).encode())
 
 
 @contextmanager
@@ -71,27 +72,36 @@ def _read(path: str | os.PathLike[str], archive: zipfile.ZipFile) -> dict[str, A
         raise ModelError(path, cause, "Train it again with fewer examples")
     manifest = archive.read(MANIFEST)
     header = json.loads(manifest)
-    if header["format"] != FORMAT or header["version"] < 1:
-        raise ValueError("not a model")
-    if header["version"] > VERSION:
-        cause = f"is from a newer release (format {header['version']}; this one reads {VERSION})"
+    name, version = header.pop("format"), header.pop("version")
+    if name == FORMAT and version > VERSION:
+        cause = f"is from a newer release (format {version}; this one reads {VERSION})"
         raise ModelError(path, cause, "Upgrade Gestrel")
+    if (name, version) != (FORMAT, VERSION) or header.pop("checksum") != _checksum(header):
+        raise ValueError("not the manifest that was written")
     unread = set(archive.namelist())
 
     def fetch(node: dict[str, Any]) -> Any:
         if "npy" not in node:
             return node
         unread.remove(node["npy"])  # naming one array many times would get round the limit
-        return _array(archive.read(node["npy"]), tuple(node["shape"]), np.dtype(node["dtype"]))
+        content = archive.read(node["npy"])
+        if zlib.crc32(content) != node["checksum"]:
+            raise ValueError("not the array that was written")
+        return _array(content)
 
     return json.loads(manifest, object_hook=fetch)
 
 
-def _array(content: bytes, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+def _checksum(tree: Mapping[str, Any]) -> int:
+    """Compiled code trusts the shapes of what it is given, so no part may be edited or swapped."""
+    return zlib.crc32(json.dumps(tree, sort_keys=True).encode())
+
+
+def _array(content: bytes) -> np.ndarray:
     """The header is checked first, since NumPy would set aside whatever size it claims."""
     file = io.BytesIO(content)
     np.lib.format.read_magic(file)
-    promised = np.lib.format.read_array_header_1_0(file) == (shape, False, dtype)
-    if not promised or dtype.kind not in "biuf" or math.prod(shape) > len(content):
-        raise ValueError("an array is not what the manifest says")
+    shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+    if math.prod(shape) * dtype.itemsize > len(content):
+        raise ValueError("an array is larger than its file")
     return np.load(io.BytesIO(content), allow_pickle=False)

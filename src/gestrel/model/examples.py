@@ -95,7 +95,7 @@ def samples_of(frames: Iterable[Frame], sampler: Sampler) -> Iterator[Sample]:
 
 
 def main_track(samples: Iterable[Sample]) -> Track | None:
-    """Of the unbroken tracks in the samples, the one with most movement; None if nobody was seen."""
+    """The unbroken track with the most movement in the samples; None if nobody was seen."""
     return max(_tracks(samples), key=movement, default=None)
 
 
@@ -107,7 +107,7 @@ def _within(source: Source, limit: float) -> Iterator[Frame]:
     too_long = DataError(
         source.name,
         f"is longer than the {limit:g} s that one clip may last",
-        "Trim it, or treat it as a long recording: spot in it, or put a start,end,label table by it",
+        "Trim it, or treat it as a long recording: use spot, or add a start,end,label table",
     )
     if (source.duration or 0) > limit:
         raise too_long

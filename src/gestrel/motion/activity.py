@@ -31,7 +31,7 @@ def movement(track: Track) -> float:
 
 
 def drift(track: Track) -> np.ndarray:
-    """The net direction of all motion, (3,). Its length is 1 for a straight stroke, 0 for a wave."""
+    """The net direction of all motion, (3,). Its length is 1 for a stroke and 0 for a wave."""
     ways = track.intervals @ track["field"].reshape(len(track), -1, WAYS).sum(axis=1)
     return ways @ _AXES / max(ways.sum(), 1e-9)
 

@@ -9,7 +9,6 @@ from numba import njit
 
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
-from gestrel.motion.edits import backwards, joined
 from gestrel.motion.posture import hands
 
 RISE = 0.5
@@ -55,19 +54,16 @@ def returns(segment: Track) -> bool:
     return bool(reach[-1] <= max(RETURN_SHARE * reach.max(), RISE))
 
 
-def completed(example: Track) -> Track | None:
-    """An example that ends in a hold, with the hands brought back the way they came."""
-    if returns(example):
-        return None
-    prepared, _ = stroke(example)
-    way_in = example.between(-np.inf, prepared)
-    return joined([example, backwards(way_in if len(way_in) > 2 else example)])
+def opening(segment: Track) -> Track:
+    """The segment up to its retraction."""
+    return segment.between(-np.inf, stroke(segment)[1])
 
 
 def partial_forms(example: Track) -> list[Track]:
-    """The example up to its retraction, and its stroke alone, where those say what it is."""
+    """The example as if held at its end, and its stroke alone, where those say what it is."""
     start, end = stroke(example)
-    forms = [example.between(-np.inf, end)] if end - start >= SHORTEST_STROKE / 2 else []
+    # An arm that goes up and straight down again is not the same as one that stays up.
+    forms = [opening(example)] if end - start >= SHORTEST_STROKE / 2 else []
     if has_stroke(example):
         forms.append(example.between(start, end))
     return [form for form in forms if len(form) > 2]

@@ -20,10 +20,8 @@ WEAK_TAKE = 0.25
 """The quantile of the held-out takes' scores that stands for a weak performance."""
 FEW_TAKES = 0.4
 """What holding out one of two takes costs its score. With more takes it costs less."""
-WEAK_LIMITS = (0.3, 0.75)
-"""Where a weak performance is taken to lie, however varied or alike the takes are. With one take
-nothing is known of how people vary, and it is the lower. The upper keeps takes from one sitting,
-which are very alike, from ruling out another day's."""
+FLOOR = 0.3
+"""The lowest that a weak performance is taken to lie, and where it lies if there is one take."""
 STRICTNESS = 0.8
 """How far the threshold lies from a near miss toward a weak performance."""
 SHARED = 0.5
@@ -32,8 +30,14 @@ GAP = 0.75
 """The unit of a margin: about what a real performance scores above a near miss."""
 
 
-def calibrate(method: Method, segments: Segments, *, seed: int) -> tuple[Judge, np.ndarray]:
-    """Fit the method and set its thresholds. Also returns `held_out_scores`."""
+def calibrate(
+    method: Method, segments: Segments, *, ceiling: float, seed: int
+) -> tuple[Judge, np.ndarray]:
+    """Fit the method and set its thresholds. Also returns `held_out_scores`.
+
+    Args:
+        ceiling: The highest that a weak performance is taken to lie, however alike the takes are.
+    """
     learned = segments.fit(method, seed=seed)
     held_out = held_out_scores(method, segments, seed=seed)
     random = np.random.default_rng(seed)
@@ -47,7 +51,7 @@ def calibrate(method: Method, segments: Segments, *, seed: int) -> tuple[Judge, 
         weak = (
             -np.inf if takes == 1 else np.quantile(real, WEAK_TAKE) + FEW_TAKES * span / (takes - 1)
         )
-        estimates.append((miss, span, np.clip(weak - miss, *np.multiply(WEAK_LIMITS, span))))
+        estimates.append((miss, span, np.clip(weak - miss, FLOOR * span, ceiling * span)))
     misses, spans, leads = np.array(estimates).T
     # A method may be blind to a gesture, as those that read the hands are to a nod.
     seen = spans > 0

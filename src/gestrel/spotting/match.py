@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 from gestrel.core.track import Track
 
-LONE_DOUBT = 0.35
+LONE_DOUBT = 0.3
 """Gaps taken off a stroke amid unexplained movement: a tennis serve has a throw in it."""
-CHAIN_CREDIT = 0.45
+CHAIN_CREDIT = 0.65
 """Gaps given to a stroke in a chain. Its ends are bent by its neighbours, who also vouch for it."""
 OVERLAP = 0.35
 """Two matches are rivals if they share this much of the shorter one."""

@@ -13,7 +13,7 @@ from gestrel.spotting.glimpses import Glimpse
 from gestrel.spotting.templates import Templates
 
 LOST = 1.15
-"""A match is dropped when its recent distance passes this. Unrelated glimpses lie 1.3 or more apart."""
+"""The recent distance at which a match is dropped. Unrelated glimpses lie 1.3 or more apart."""
 MEMORY = 0.6
 """The share of the recent distance that is carried from one glimpse to the next."""
 OFF_PACE = 0.15
@@ -60,10 +60,10 @@ class Matcher:
         return before if was_improving and not self._improving else None
 
     def longest_pause(self, since: float, *, retracted: bool) -> float | None:
-        """The pause that the gestures under way since then may make here; None if there are none."""
+        """The pause that gestures under way since then may make here; None if there are none."""
         to_come = self._templates.to_retraction if retracted else self._templates.to_end
         live = (self._paths[:, BEGAN] <= since) & (to_come >= STILL_TO_COME)
-        live &= self._paths[:, TOTAL] < (PROMISING - LOST) * np.minimum(self._paths[:, COUNT], 1e9)
+        live &= self._paths[:, TOTAL] < (PROMISING - LOST) * self._paths[:, COUNT]
         return float(self._templates.pauses[live].max()) if live.any() else None
 
     def _best_stroke(self, time: float) -> Stroke | None:
@@ -87,7 +87,7 @@ def _advance(
     glimpse: np.ndarray,
     time: float,
 ) -> None:
-    """Extend every match by one glimpse. Each earns what it falls short of LOST, so long ones win."""
+    """Extend every match by a glimpse. Each earns what it falls short of LOST, so long ones win."""
     for cell in range(len(paths) - 1, -1, -1):
         reachable = opens[cell]
         for step in range(min(places[cell], LONGEST_STEP) + 1):

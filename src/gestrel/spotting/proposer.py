@@ -32,7 +32,7 @@ class Proposal:
 
 
 class Proposer:
-    """Finds ends in two ways: where movement stops, and where a match with a template is complete."""
+    """Finds ends in two ways: where movement stops, and where a template's stroke is complete."""
 
     def __init__(self, templates: Templates, first: Sample, *, longest: float) -> None:
         self._reach = SLOWEST * longest

@@ -1,6 +1,6 @@
 """Everything that spotting learns from the examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +8,21 @@ import numpy as np
 from gestrel.core.track import Track
 from gestrel.methods.protocol import NO_GESTURE, Method
 from gestrel.motion.activity import movement
-from gestrel.motion.phases import completed, partial_forms
+from gestrel.motion.phases import opening, partial_forms, returns
 from gestrel.spotting.calibration import calibrate
 from gestrel.spotting.cycles import folded, repetition
 from gestrel.spotting.judge import Judge
 from gestrel.spotting.templates import Templates, templates_of
 from gestrel.spotting.trials import Segments
 
-VARIANT_DOUBT = 0.2
-"""Gaps taken off a match with a form that nobody showed. There are many such forms to hit by luck."""
+CEILING = 0.75
+"""Keeps takes from one sitting, which are very alike, from ruling out another day's."""
+VARIANT_CEILING = 0.55
+"""Lower, because a real hold or chain differs more from a form that was cut than two takes do."""
+VARIANT_DOUBT = 0.35
+"""Gaps taken off a match with a form that nobody showed. There are many to hit by luck."""
+UNHELD_DOUBT = 0.15
+"""Gaps taken off a gesture that was taught as a hold, when the arm came straight back."""
 VARIANT_TAKES = 24
 """Takes of a gesture from which other forms are made. More only cost time."""
 REPEATING = 2.0
@@ -31,11 +37,13 @@ class Traits:
         durations: Seconds of the longest example.
         movements: The least that an example moved.
         repeats: Whether it is a repeated motion.
+        held: Whether most of its examples end with a hand away from where it began.
     """
 
     durations: np.ndarray
     movements: np.ndarray
     repeats: np.ndarray
+    held: np.ndarray
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,20 +59,27 @@ class Recogniser:
         """Gestures with their margins, best first. Other forms are tried if none reaches `bar`."""
         readings = _readings(segment)
         ranking = self.shown.rank(readings)
-        if ranking[0][1] < bar and (variant := self._variant(readings)) and variant[1] >= bar:
-            return [variant, *(match for match in ranking if match[0] != variant[0])]
+        if ranking[0][1] < bar:
+            for gesture, margin in self._other_forms(readings):
+                if margin >= bar:
+                    return [(gesture, margin), *(m for m in ranking if m[0] != gesture)]
         return ranking
 
     def match_stroke(self, segment: Track) -> tuple[int, float]:
         """The best gesture for a stroke that was cut out of continuous movement."""
-        readings = _readings(segment)
-        return self._variant(readings) or self.shown.rank(readings)[0]
-
-    def _variant(self, readings: list[Track]) -> tuple[int, float] | None:
-        if self.variants is None:
-            return None
-        gesture, margin = self.variants.rank(readings)[0]
+        gesture, margin = (self.variants or self.shown).rank(_readings(segment))[0]
         return gesture, margin - VARIANT_DOUBT
+
+    def _other_forms(self, readings: list[Track]) -> Iterator[tuple[int, float]]:
+        """Best matches, were the gesture held, repeated or ended unlike its examples."""
+        returned = returns(readings[0])
+        if self.variants and (not returned or repetition(readings[0])):
+            gesture, margin = self.variants.rank(readings)[0]
+            yield gesture, margin - VARIANT_DOUBT
+        if returned and self.traits.held.any() and len(unreturned := opening(readings[-1])) > 2:
+            gesture, margin = self.shown.rank([unreturned])[0]
+            if self.traits.held[gesture]:
+                yield gesture, margin - UNHELD_DOUBT
 
 
 def _readings(segment: Track) -> list[Track]:
@@ -76,7 +91,7 @@ def learn_recogniser(
     method: Method, segments: Segments, *, seed: int
 ) -> tuple[Recogniser, np.ndarray]:
     """Returns the recogniser, and each segment's margin as each gesture while it was held out."""
-    shown, held_out = calibrate(method, segments, seed=seed)
+    shown, held_out = calibrate(method, segments, ceiling=CEILING, seed=seed)
     forms = [
         (form, label, take)
         for track, label, take in _sample(segments).rows()
@@ -84,7 +99,7 @@ def learn_recogniser(
     ]
     variants = None
     if any(label != NO_GESTURE for _, label, _ in forms):
-        variants, _ = calibrate(method, Segments.of(forms), seed=seed)
+        variants, _ = calibrate(method, Segments.of(forms), ceiling=VARIANT_CEILING, seed=seed)
     groups = [segments.showing(gesture) for gesture in segments.gestures]
     recogniser = Recogniser(shown, variants, templates_of(groups), _traits(groups))
     return recogniser, shown.margins(held_out)
@@ -102,10 +117,8 @@ def _sample(segments: Segments) -> Segments:
 
 def _forms(example: Track, label: int) -> list[Track]:
     short = folded(example)
-    forms = [completed(short), *partial_forms(short)]
-    if short is not example or label == NO_GESTURE:
-        forms.append(short)
-    return [form for form in forms if form is not None]
+    is_new = short is not example or label == NO_GESTURE
+    return [short] * is_new + partial_forms(short)
 
 
 def _traits(groups: Sequence[Sequence[Track]]) -> Traits:
@@ -114,4 +127,5 @@ def _traits(groups: Sequence[Sequence[Track]]) -> Traits:
         durations=np.array([max(track.duration for track in own) for own in groups]),
         movements=np.array([min(movement(track) for track in own) for own in groups]),
         repeats=np.array([np.median(counts) >= REPEATING for counts in cycles]),
+        held=np.array([np.mean([returns(track) for track in own]) <= 0.5 for own in groups]),
     )

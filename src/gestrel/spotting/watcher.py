@@ -38,7 +38,7 @@ class Watcher:
         return released
 
     def finish(self, *, ended: bool) -> list[Match]:
-        """Release what is waiting. If the stream `ended`, its last movement is judged as it stands."""
+        """Release what is waiting. If the stream `ended`, judge its last movement as it stands."""
         if ended:
             self._consider(self._proposer.ending_now(after=self._explained))
         released = []

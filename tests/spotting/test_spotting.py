@@ -1,0 +1,145 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gestrel import synth
+from gestrel.core.frame import Kind
+from gestrel.model.recipe import Recipe
+from gestrel.model.training import learn
+
+LABELS = ("wave", "swipe-left", "swipe-right", "clap", "point-right", "move-left")
+
+
+@pytest.fixture
+def model(stage):
+    return stage.model(*LABELS)
+
+
+def test_each_performance_gives_one_prompt_event_inside_its_span(stage, model):
+    frames, spans = stage.film(LABELS)
+    events = stage.watch(model, frames)
+    assert [event.label for event in events] == list(LABELS)
+    for event, span in zip(events, spans, strict=True):
+        assert span.start < (event.start + event.end) / 2 < span.end
+        assert event.end <= event.decided < span.end + 0.6
+        assert 0.5 <= event.confidence <= 1
+
+
+def test_colour_is_spotted_too(stage):
+    model = stage.model("wave", "point-right", kind="colour")
+    labels = ["point-right", "touch-face", "wave"]
+    assert stage.spot(model, labels, kind="colour") == ["point-right", "wave"]
+
+
+def test_untaught_movement_gives_no_event(stage, model):
+    labels = ["drink", "touch-face", "fold-arms", "pick-up", "raise-arm", "sit-down"]
+    assert stage.spot(model, labels) == []
+
+
+@pytest.mark.parametrize("speed", [0.6, 1.5])
+def test_pace_does_not_matter(stage, model, speed):
+    assert stage.spot(model, ["swipe-left", "wave"], speed=speed) == ["swipe-left", "wave"]
+
+
+@pytest.mark.parametrize("fps", [10, 30, 60])
+def test_frame_rate_does_not_matter(stage, model, fps):
+    assert stage.spot(model, ["swipe-right", "clap"], fps=fps) == ["swipe-right", "clap"]
+
+
+def test_dropped_frames_do_not_matter(stage, model):
+    random = np.random.default_rng(0)
+    frames = (f for f in stage.film(["wave", "swipe-left"], fps=20)[0] if random.random() > 0.25)
+    assert [event.label for event in stage.watch(model, frames)] == ["wave", "swipe-left"]
+
+
+@pytest.mark.parametrize("cycles", [2, 8, 30])
+def test_a_repeated_motion_is_one_event(stage, model, cycles):
+    assert stage.spot(model, "wave", repeats=cycles) == ["wave"]
+
+
+def test_two_waves_with_a_rest_between_are_two_events(stage, model):
+    assert stage.spot(model, ["wave", "wave"]) == ["wave", "wave"]
+
+
+def test_a_hold_is_reported_while_it_lasts_and_not_again(stage, model):
+    frames, (span,) = stage.film("point-right", hold=4)
+    (event,) = stage.watch(model, frames)
+    assert event.label == "point-right"
+    assert event.decided < span.end - 2
+
+
+def test_a_gesture_taught_as_a_hold_may_be_performed_with_a_return(stage):
+    model = stage.model("point-right", "raise-arm", returns=False)
+    assert stage.spot(model, ["raise-arm", "point-right"], hold=0) == ["raise-arm", "point-right"]
+
+
+def test_a_gesture_that_begins_like_another_is_not_cut_short(stage, model):
+    assert stage.spot(model, ["move-left", "point-right"]) == ["move-left", "point-right"]
+
+
+@pytest.mark.parametrize("hold", [0, 1.5])
+def test_bringing_the_arm_back_is_not_the_opposite_swipe(stage, model, hold):
+    assert stage.spot(model, ["swipe-left"] * 2, hold=hold) == ["swipe-left"] * 2
+
+
+@pytest.mark.parametrize("chain", [["wave", "clap"], ["clap", "wave", "swipe-left"]])
+def test_chained_gestures_need_no_rest_between(stage, model, chain):
+    assert stage.spot(model, chain, pause=0) == chain
+
+
+def test_the_other_hand_counts_only_when_asked(stage):
+    assert stage.spot(stage.model("wave"), "wave", hand="left") == []
+    assert stage.spot(stage.model("wave", either_hand=("wave",)), "wave", hand="left") == ["wave"]
+
+
+def test_a_false_event_can_be_taught_away(stage):
+    waves, knock = [stage.example("wave")], stage.example("knock")
+    before = learn(waves, Kind.DEPTH, Recipe())
+    after = learn([*waves, replace(knock, label="_other")], Kind.DEPTH, Recipe())
+    verdicts = [model.classify_track(knock.track, Kind.DEPTH) for model in (before, after)]
+    assert verdicts[1].confidence < min(verdicts[0].confidence, 0.05)
+    assert stage.spot(after, "wave") == ["wave"]
+
+
+def test_sensitivity_moves_the_threshold(stage, model):
+    assert stage.watch(model, stage.film("wave")[0], sensitivity=1e-6) == []
+    assert stage.watch(model, stage.film("knock")[0], sensitivity=1e4) != []
+
+
+def test_only_hides_other_gestures_without_renaming_them(stage, model):
+    events = stage.watch(model, stage.film(["move-left", "wave"])[0], only="swipe-left,WAVE")
+    assert [event.label for event in events] == ["wave"]
+
+
+def test_losing_the_person_halfway_is_no_gesture(stage, model):
+    frames, (span,) = stage.film("swipe-left")
+    lost = span.start + 0.3 * (span.end - span.start)
+    blanked = (replace(f, image=0 * f.image) if lost < f.time < span.end else f for f in frames)
+    assert stage.watch(model, blanked) == []
+
+
+@pytest.mark.parametrize("kind", ["depth", "colour"])
+def test_cuts_and_light_switches_are_no_gesture(stage, kind):
+    scenes = [synth.Scene.random(3, light="switched"), synth.Scene.random(4, nobody=True)]
+    shots = [stage.film("stand", kind=kind, scene=scene)[0] for scene in [*scenes, None]]
+    frames = (replace(f, time=i / 15) for i, f in enumerate(f for shot in shots for f in shot))
+    assert stage.watch(stage.model("wave", "point-right", kind=kind), frames) == []
+
+
+def test_time_that_stalls_or_jumps_back_is_no_gesture(stage, model):
+    frames = list(stage.film("stand")[0])
+    times = [0, 0, 0.1, 0.2, 0.1, 0.1, 5, 0.3, 0.4]
+    assert (
+        stage.watch(model, [replace(f, time=t) for f, t in zip(frames, times, strict=False)]) == []
+    )
+
+
+def test_measures_say_which_hand_moved_how_far_and_which_way(stage, model):
+    swipe, clap = stage.watch(model, stage.film(["swipe-left", "clap"], hand="right")[0])
+    assert (swipe.measures.hand, swipe.measures.heading) == ("right", "left")
+    assert swipe.measures.direction.value == pytest.approx(180, abs=30)
+    assert swipe.measures.extent.unit == "m"
+    assert 0.5 < swipe.measures.extent.value < 1.3
+    assert 1 < swipe.measures.peak_speed.value < 5
+    assert clap.measures.hand == "both"
