@@ -1,0 +1,25 @@
+"""Events out: to files, keys, networks and commands.
+
+actions = load_actions("actions.toml", model.labels)
+with Dispatcher(actions) as dispatcher:
+    for event in model.spot("camera:0"):
+        dispatcher.dispatch(event)
+"""
+
+from gestrel.outputs.actions import Action, Actions, Arming
+from gestrel.outputs.actions_file import check_actions, load_actions, read_actions, write_actions
+from gestrel.outputs.dispatcher import Dispatcher, Outcome, Report, try_action
+
+__all__ = [
+    "Action",
+    "Actions",
+    "Arming",
+    "Dispatcher",
+    "Outcome",
+    "Report",
+    "check_actions",
+    "load_actions",
+    "read_actions",
+    "try_action",
+    "write_actions",
+]

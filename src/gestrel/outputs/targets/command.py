@@ -1,0 +1,64 @@
+"""Running a program, without a shell."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from gestrel.core.errors import OutputError
+from gestrel.core.event import Event
+from gestrel.outputs.fields import check_placeholders, filled
+from gestrel.outputs.table import Table
+from gestrel.outputs.targets.target import PATIENCE, Send
+
+EXAMPLE = '["notify-send", "--", "{label}"]'
+STDERR = 2
+"""Where a program's output goes, since stdout is for events."""
+
+
+class Command:
+    """`command = ["notify-send", "--", "{label}"]`"""
+
+    settings: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, table: Table, gestures: tuple[str, ...]) -> None:
+        words = table.get("command", list, EXAMPLE)
+        if not words or not all(isinstance(word, str) and "\0" not in word for word in words):
+            raise table.error(
+                "command is not a list of words", f"Write it like command = {EXAMPLE}"
+            )
+        self._program, *self._arguments = words
+        if not shutil.which(self._program):
+            # Only the first word is shown, in case this is a whole shell line with a secret in it.
+            remedy = "Give its full path, and each argument as an item of its own"
+            raise table.error(f"there is no program {self._program.split(' ')[0]!r}", remedy)
+        check_placeholders(self._arguments, table)
+
+    def __str__(self) -> str:
+        return f"run {self._program}"
+
+    @contextmanager
+    def connect(self) -> Iterator[Send]:
+        last: subprocess.Popen[bytes] | None = None
+
+        def send(event: Event) -> None:
+            nonlocal last
+            if last and last.poll() is None:
+                raise OutputError(self, "is still running from before", "Wait for it to end")
+            last = self._start(event)
+            try:
+                status = last.wait(PATIENCE)
+            except subprocess.TimeoutExpired:
+                return  # it may be a player, or anything else that is meant to last
+            if status:
+                raise OutputError(self, f"ended with status {status}", "Try it in a terminal")
+
+        yield send
+
+    def _start(self, event: Event) -> subprocess.Popen[bytes]:
+        words = [self._program, *map(str, filled(self._arguments, event))]
+        try:
+            return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=STDERR)
+        except OSError as error:
+            raise OutputError(self, f"failed ({error.strerror})", "Try it in a terminal") from error
