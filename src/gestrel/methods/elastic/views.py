@@ -13,6 +13,8 @@ from gestrel.motion.resampling import step_means, unit_rows
 
 FIELD_STEPS = 20
 PATH_STEPS = 28
+LEAST_MIDDLE = 0.3
+"""The least share of the motion that the stroke's views cover. A hold alone is only noise."""
 LOW, LOW_WEIGHT = 1.0, 0.3
 """Height counts for less from this many body units below the neck, where a desk hides the hands."""
 
@@ -63,10 +65,14 @@ def views_of(segment: Track) -> dict[str, np.ndarray]:
 
 
 def _middle(segment: Track) -> Track:
-    """The stroke, or the turn of the arm if there is no more than that."""
+    """The stroke; where that is only a turn or a hold, with some of the way there and back."""
     start, end = stroke(segment)
+    done = np.cumsum(np.sqrt(activity(segment)) * segment.intervals + 1e-9)
+    before, after = np.interp([start, end], segment.times, done)
+    short_of = max(LEAST_MIDDLE * done[-1] - (after - before), 0) / 2
+    earlier, later = np.interp([before - short_of, after + short_of], done, segment.times)
     spare = max(SHORTEST_STROKE - (end - start), 0) / 2
-    middle = segment.between(start - spare, end + spare)
+    middle = segment.between(min(earlier, start - spare), max(later, end + spare))
     return middle if len(middle) > 2 else segment
 
 
