@@ -21,7 +21,7 @@ TOUCHING = MIDLINE + 0.07
 
 def clap(actor: Actor) -> None:
     """The hands meet before the chest: in quick applause, or in one or two broad claps."""
-    up, forward = actor.some(-0.55, 0.1), actor.some(0.38, 0.65)
+    up, forward = actor.some(-0.48, 0.1), actor.some(0.38, 0.65)
     together = Arm(TOUCHING, up, forward, grip=OPEN, elbow=actor.some(10, 45), wag=-15)
     gap, beat, claps = actor.pick(
         (actor.some(0.18, 0.36), actor.some(0.16, 0.25), actor.cycles(2, 4)),

@@ -1,0 +1,153 @@
+"""Rebuild the `builtin` model from synthetic footage alone.
+
+python scripts/build_builtin.py [--seed 0] [--cache DIR] [--output FILE]
+"""
+
+import argparse
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.special import logit
+
+from gestrel.core.frame import Kind
+from gestrel.core.span import OTHER
+from gestrel.core.track import Track
+from gestrel.methods.elastic.warping import packed
+from gestrel.model.archive import reading_tree, write_tree
+from gestrel.model.examples import Example, main_track, samples_of
+from gestrel.model.model import Model
+from gestrel.model.recipe import Recipe
+from gestrel.model.storage import BUILTIN
+from gestrel.model.training import learn
+from gestrel.motion.activity import STIRRING, activity, moving_part
+from gestrel.spotting.judge import STEEPNESS, Judge
+from gestrel.spotting.rests import LULL_SHARE
+from gestrel.synth import EVERYDAY, GESTURES, Scene, perform, render
+
+LOOKALIKES = ("type", "drink", "touch-face")
+"""Everyday movements that come nearest to a gesture: to a clap, a beckoning and a pull."""
+PEOPLE = (
+    dict.fromkeys(GESTURES, 12)
+    | dict.fromkeys(["wave", "raise-arm", "point-left", "point-right", "throw", "knock"], 28)
+    | dict.fromkeys(["clap", "push", "swipe-left", "swipe-right"], 18)
+    | dict.fromkeys(EVERYDAY, 4)
+    | dict.fromkeys(["scratch-head", "sit-down"], 8)
+    | dict.fromkeys(LOOKALIKES, 14)
+)
+"""How many perform each movement: more where there are more ways, or it resembles a gesture."""
+DISTANCES = (1.5, 3.6)
+"""Metres to someone standing: from a view of the waist up, to arms a few pixels thick."""
+FRAME_RATES = (10, 15, 15, 20, 20)
+"""A faster camera's frames are skipped down to one of these."""
+LEEWAY = 0.25
+"""Gaps by which a threshold may come down: people match the figure less than it does itself."""
+CLEARANCE = 0.2
+"""Gaps kept between a lowered threshold and the everyday movement that came nearest to it."""
+VARIANT_CAUTION = 0.25
+"""Gaps added to the thresholds of partial forms. Among so many, one fits almost any raised arm."""
+
+
+def film(name: str, person: int, kind: Kind, seed: int) -> Track | None:
+    """Track one new person, in a new room, doing one movement. None if none was seen."""
+    rng = np.random.default_rng([seed, zlib.crc32(name.encode()), person])
+    take, style, room = rng.integers(1, 2**31, 3).tolist()
+    # Hands and framings are dealt in turn, since chance would leave gaps among so few.
+    at_desk = person // 2 % (4 if name in GESTURES else 2) == 1
+    scene = Scene.random(room, desk=at_desk, viewpoint=rng.triangular(-25, 0, 25))
+    if not at_desk:
+        scene = replace(scene, distance=rng.uniform(*DISTANCES))
+    stays_up = name in GESTURES and person % 3 == 2 and (GESTURES[name].hold[1] or name == "wave")
+    performance = perform(
+        name,
+        seed=take,
+        style=style,
+        hand="left" if person % 2 else "right",
+        margin=(0.3, 0.5),
+        returns=not stays_up,
+    )
+    frames = render(performance, scene, kind=kind, fps=rng.choice(FRAME_RATES))
+    track = main_track(samples_of(frames, Recipe().sampler(kind)))
+    return track if track and moving_part(track) else None
+
+
+def tracks_of(name: str, kind: Kind, seed: int, cache: Path | None) -> list[Track]:
+    saved = cache and cache / f"{kind}-{name}-{PEOPLE[name]}-{seed}.zip"
+    if saved and saved.exists():
+        with reading_tree(saved) as tree:
+            return [Track(**track) for track in tree["tracks"]]
+    tracks = [track for person in range(PEOPLE[name]) if (track := film(name, person, kind, seed))]
+    if saved:
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        write_tree(saved, {"tracks": [{"times": t.times, "channels": t.channels} for t in tracks]})
+    return tracks
+
+
+def unbroken(track: Track) -> Track:
+    """The track without its lulls.
+
+    `learn` cuts everyday movements at each lull, but a stream also judges them from end to end,
+    and then typing looks like applause.
+    """
+    level = activity(track)
+    busy = level > max(LULL_SHARE * level.max(), STIRRING)
+    return replace(track.rows(busy), times=np.cumsum(track.intervals[busy]))
+
+
+def shipped(judge: Judge, *, raised: float | np.ndarray) -> Judge:
+    """The judge with its examples packed, and its thresholds raised by so many gaps."""
+    banks = {name: packed(v) for name, v in judge.learned.items() if name.endswith("_bank")}
+    thresholds = judge.thresholds + raised * judge.gap
+    return replace(judge, learned={**judge.learned, **banks}, thresholds=thresholds)
+
+
+def leeway(model: Model, kind: Kind, everyday: list[Track]) -> np.ndarray:
+    """How far each gesture's threshold can come down and stay clear of these movements, in gaps."""
+    spare = np.full(len(model.labels), LEEWAY)
+    for track in everyday:
+        stream = model.event_stream(kind, sensitivity=np.exp(STEEPNESS * (LEEWAY + CLEARANCE)))
+        events = [e for sample in track.samples() for e in stream.update(sample.time, sample)]
+        for event in events + stream.flush():
+            margin = logit(event.confidence) / STEEPNESS
+            gesture = model.labels.index(event.label)
+            spare[gesture] = np.clip(-margin - CLEARANCE, 0, spare[gesture])
+    return spare
+
+
+def build(kind: Kind, *, seed: int, cache: Path | None) -> Model:
+    examples = [
+        Example(name if name in GESTURES else OTHER, name, track)
+        for name in PEOPLE
+        for track in tracks_of(name, kind, seed, cache)
+    ]
+    examples += [
+        Example(OTHER, e.name, unbroken(e.track)) for e in examples if e.name in LOOKALIKES
+    ]
+    print(f"Learning from {len(examples)} {kind} clips", flush=True)
+    model = learn(examples, kind, Recipe(seed=seed))
+    unseen = [track for name in EVERYDAY for track in tracks_of(name, kind, seed + 1, cache)]
+    recogniser = model.recognisers[kind]
+    recogniser = replace(
+        recogniser,
+        shown=shipped(recogniser.shown, raised=-leeway(model, kind, unseen)),
+        variants=shipped(recogniser.variants, raised=VARIANT_CAUTION),
+    )
+    return Model(model.labels, model.recipe, {kind: recogniser}, examples=())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--cache", type=Path, help="keeps the tracks; empty it if the figure or a tracker changes"
+    )
+    parser.add_argument("--output", type=Path, default=BUILTIN)
+    options = parser.parse_args()
+    colour, depth = (build(kind, seed=options.seed, cache=options.cache) for kind in Kind)
+    replace(colour, recognisers={**colour.recognisers, **depth.recognisers}).save(options.output)
+    print(f"Wrote {options.output}: {options.output.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()
