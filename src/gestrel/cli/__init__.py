@@ -27,6 +27,7 @@ COMMANDS = (
     "evaluate",
     "info",
     "synth",
+    "darts",
 )
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")

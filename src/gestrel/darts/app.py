@@ -1,0 +1,90 @@
+"""The game in a browser: the camera, the evening and the page, wired together."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+
+from gestrel import Model
+from gestrel.core.errors import OutputError, SettingError
+from gestrel.core.frame import Frame
+from gestrel.darts import board
+from gestrel.darts.calibration import LIMITS, Calibration
+from gestrel.darts.evening import Evening
+from gestrel.darts.memory import Memory
+from gestrel.darts.thrower import Thrower
+from gestrel.sources import Source
+from gestrel.web import Camera, Preview, Server
+
+PAGES = Path(__file__).with_name("static")
+
+
+class App:
+    """Serves inside `with app.running()`. `speed` is how much faster a file plays."""
+
+    def __init__(
+        self,
+        model: Model,
+        connect: Callable[[], Source],
+        memory: Memory,
+        *,
+        port: int = 0,
+        speed: float = 1.0,
+    ) -> None:
+        self.server = Server(PAGES, port=port)
+        self._preview = Preview(self.server)
+        self.camera = Camera(
+            connect, on_frame=self._see, on_trouble=self._preview.explain, speed=speed
+        )
+        self.evening = evening = Evening(memory, self.camera.source.kind)
+        self._thrower = Thrower(model, self.camera.source.kind, evening.calibration)
+        self._lock = threading.Lock()
+        for command in (evening.show, evening.start, evening.skip, evening.undo):
+            self.server.command(command.__name__, self._changing(command))
+        self.server.command("calibrate", self._changing(self._calibrate))
+        self.server.command("measure", self._measure)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with self.server, self.camera:
+            rings = {"bulls": (board.BULL, board.OUTER_BULL), "treble": board.TREBLE}
+            self.server.publish("board", {"sectors": board.SECTORS, "double": board.DOUBLE} | rings)
+            self.server.publish("source", self.camera.source.name)
+            self.server.publish("state", self.evening.state())
+            yield
+
+    def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
+        """One change at a time, each shown in every tab."""
+
+        @wraps(change)
+        def changed(*arguments: object, **named: object) -> None:
+            with self._lock:
+                try:
+                    change(*arguments, **named)
+                finally:
+                    self.server.publish("state", self.evening.state())
+
+        return changed
+
+    def _see(self, frame: Frame) -> None:
+        self._thrower.calibration = self.evening.calibration
+        for release in self._thrower.push(frame):
+            try:
+                self._changing(self.evening.throw)(release)
+            except OutputError as error:  # a knack that cannot be saved still serves tonight
+                self.server.announce("problem", str(error))
+        self._preview.show(frame, self._thrower.body)
+
+    def _calibrate(self, calibration: dict) -> None:
+        self.evening.calibrate(_calibration(calibration))
+
+    def _measure(self, calibration: dict, height: float) -> Calibration:
+        head = self._thrower.head
+        if head is None:
+            raise SettingError("The tilt", "needs a player in view", "Stand where you will throw")
+        return _calibration(calibration).levelled(head, height)
+
+
+def _calibration(fields: dict) -> Calibration:
+    return Calibration(**{name: fields.get(name, "") for name in ("position", *LIMITS)})

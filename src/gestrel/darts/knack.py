@@ -1,0 +1,74 @@
+"""Fitting the game to a player, so that their usual throw reaches the bull.
+
+An empty hand moves at a third of a dart's speed, and three degrees of error would miss the board.
+So the dart takes the flight to the bull, changed by a share of how this throw differs from usual.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from gestrel.darts.calibration import check_range
+from gestrel.darts.flight import Launch
+
+PRACTICE_THROWS = 5
+"""Enough for a median to ignore two wild ones."""
+DART_SPEED = 7.0
+"""Metres a second toward the wall for a usual throw, which gives a real dart's arc."""
+SCATTER = 0.05
+"""Metres from the bull within which half of the practice throws are made to land."""
+RESPONSES = (0.08, 0.4)
+"""Below, a double would need a throw 40° wide. Above, the camera's noise would decide the score."""
+WIDEST = 80.0
+"""Degrees off straight ahead. A dart always travels toward the wall."""
+
+_LIMITS = {
+    "x": (-20.0, 20.0),
+    "y": (-20.0, 20.0),
+    "speed": (0.1, 100.0),
+    "azimuth": (-90.0, 90.0),
+    "elevation": (-90.0, 90.0),
+    "response": RESPONSES,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Knack:
+    """A player's usual release, with the fields of `Launch`. The default is a level, easy throw.
+
+    Attributes:
+        response: The share of any difference from it that reaches the dart.
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+    speed: float = 2.5
+    azimuth: float = 0.0
+    elevation: float = 0.0
+    response: float = 0.15
+
+    def __post_init__(self) -> None:
+        for name, limits in _LIMITS.items():
+            check_range(name, getattr(self, name), limits)
+
+    @classmethod
+    def fitted(cls, hands: Sequence[Launch]) -> Self:
+        """From the hand's release in a few throws that were meant for the bull."""
+        rows = [(*hand.point[:2], hand.speed, hand.azimuth, hand.elevation) for hand in hands]
+        usual = cls(*np.median(rows, axis=0).tolist())
+        scatter = float(np.median([math.hypot(*usual.dart(hand).landing) for hand in hands]))
+        response = usual.response * SCATTER / max(scatter, 1e-6)
+        return replace(usual, response=float(np.clip(response, *RESPONSES)))
+
+    def dart(self, hand: Launch) -> Launch:
+        """The dart's launch, given the hand's."""
+        x, y, distance = hand.point
+        target = self.response * np.array([x - self.x, y - self.y, 0])
+        usual = Launch.aimed(np.array(hand.point), target, distance / DART_SPEED)
+        angles = np.array([hand.azimuth - self.azimuth, hand.elevation - self.elevation])
+        angles = (usual.azimuth, usual.elevation) + self.response * angles
+        speed = usual.speed * (hand.speed / self.speed) ** self.response
+        return Launch(hand.point, speed, *np.clip(angles, -WIDEST, WIDEST).tolist())

@@ -1,0 +1,59 @@
+// The side and top views, to scale, in centimetres. The player is on the left of both.
+
+import { $ } from "./shared/dom.js";
+import { s } from "./svg.js";
+
+const RADIUS = 22.6;
+const STANDS = 200; // from the camera, until a throw shows where
+const SIGHT = 22; // degrees either side of the lens's axis
+
+/** Draw the room and each dart's flight. Only the share `flown` of the last one is drawn. */
+export function drawViews(calibration, darts, flown = 1) {
+  const floor = 100 * calibration.board_height;
+  const lens = [-100 * calibration.board_distance, floor - 100 * calibration.camera_height];
+  const far = darts.length ? Math.max(...darts.map((dart) => 100 * dart.point[2])) : STANDS - lens[0];
+  const tilt = calibration.position === "above" ? calibration.tilt : -calibration.tilt;
+
+  const [top, bottom] = darts.length ? [-48, Math.max(52, lens[1] + 22)] : [Math.min(-45, lens[1] - 25), floor + 8];
+  frame($("#side"), far, top, bottom, [
+    line("floor", [[-far - 400, floor], [400, floor]]),
+    ...camera(lens, tilt),
+    ...(darts.length ? [] : person(-far, floor)),
+    ...flights(darts, flown, ([, y, z]) => [-100 * z, -100 * y]),
+  ]);
+  frame($("#top"), far, -50, 50, [
+    ...camera([lens[0], 0], 0),
+    ...flights(darts, flown, ([x, , z]) => [-100 * z, 100 * x]),
+  ]);
+}
+
+function frame(svg, far, top, bottom, contents) {
+  svg.setAttribute("viewBox", [-far - 25, top, far + 50, bottom - top]);
+  svg.replaceChildren(line("guide", [[-far, 0], [0, 0]]), line("board", [[0, -RADIUS], [0, RADIUS]]), ...contents);
+}
+
+function camera([x, y], down) {
+  const spread = 60 * Math.tan((SIGHT * Math.PI) / 180);
+  const sight = s("path", { class: "sight", d: `M0 0-60 ${spread}V${-spread}Z` });
+  const body = s("path", { class: "lens", d: "M0-4H11V4H0V1L-4 3V-3L0-1Z" });
+  return [s("g", { transform: `translate(${x} ${y}) rotate(${-down})` }, sight, body)];
+}
+
+function person(x, floor) {
+  const d = `M${x} ${floor}m-14 0 14-85 14 85m-14-85v-62m0 7 28 2 4-28`;
+  return [s("path", { class: "person", d }), s("circle", { class: "person", cx: x, cy: floor - 160, r: 11 })];
+}
+
+function flights(darts, flown, project) {
+  return darts.flatMap((dart, n) => {
+    const points = dart.path.map(project);
+    if (n < darts.length - 1) return line("flight", points);
+    const [cx, cy] = points[0];
+    const shown = points.slice(0, Math.ceil(flown * points.length));
+    return [line("flight latest", shown), s("circle", { class: "hand", cx, cy, r: 3.5 })];
+  });
+}
+
+function line(kind, points) {
+  return s("polyline", { class: kind, points: points.join(" ") });
+}
