@@ -18,6 +18,7 @@ from gestrel.core.errors import GestrelError
 COMMANDS = (
     "demo",
     "cameras",
+    "studio",
     "record",
     "train",
     "spot",

@@ -1,0 +1,96 @@
+"""The last seconds before the camera. They are held in memory, and nowhere else."""
+
+import math
+import threading
+from collections import deque
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from gestrel.core.frame import Frame, Intrinsics, Kind
+from gestrel.core.track import Sample, Track
+from gestrel.model.examples import main_track
+from gestrel.motion.activity import STIRRING, activity, moving_part
+from gestrel.motion.sampler import SHORTEST_INTERVAL
+
+SECONDS = 20.0
+"""Time to make a gesture, see it go wrong, and walk to the mouse."""
+MOST_BYTES = 240e6
+"""17 seconds of 640×480 colour, or 13 of depth."""
+MOST_PIXELS = 640 * 480
+"""A larger picture is reduced to this, a webcam's usual size."""
+PAUSE = 1.2
+"""Seconds of stillness that end a movement. A pose within a gesture is held for less."""
+MARGIN = 0.5
+"""Seconds of rest kept on either side of a movement, in which the tracker finds the person."""
+
+
+class Recent:
+    """The frames that a sampler looks at, with their samples. Any thread may read them."""
+
+    def __init__(self) -> None:
+        self._held: deque[tuple[Frame, Sample | None]] = deque()
+        self._lock = threading.Lock()
+        self.now = -math.inf
+
+    @property
+    def start(self) -> float:
+        with self._lock:
+            return self._held[0][0].time if self._held else math.inf
+
+    def add(self, frame: Frame, sample: Sample | None) -> None:
+        if frame.time - self.now < SHORTEST_INTERVAL:
+            return
+        frame, self.now = _reduced(frame), frame.time
+        with self._lock:
+            if self._held and self._held[0][0].image.shape != frame.image.shape:
+                self._held.clear()
+            self._held.append((frame, sample))
+            while (
+                self.now - self._held[0][0].time > SECONDS
+                or len(self._held) * frame.image.nbytes > MOST_BYTES
+            ):
+                self._held.popleft()
+
+    def frames(self, start: float, end: float) -> list[Frame]:
+        with self._lock:
+            return [frame for frame, _ in self._held if start <= frame.time <= end]
+
+    def around(self, start: float, end: float) -> list[Frame]:
+        """The frames of a movement, with a little rest on either side."""
+        return self.frames(start - MARGIN, end + MARGIN)
+
+    def movement(self, start: float, end: float = math.inf) -> tuple[float, float] | None:
+        """When the person began and stopped moving within these times; None if they did not."""
+        track = main_track(self._samples(start, end))
+        moving = moving_part(track) if track else None
+        return (float(moving.times[0]), float(moving.times[-1])) if moving else None
+
+    def last_movement(self) -> tuple[float, float] | None:
+        """The latest that has ended, and so not the reach for the mouse."""
+        if not (samples := self._samples(-math.inf, math.inf)):
+            return None
+        track = Track.of(samples)
+        stirring = track.times[activity(track) > STIRRING]
+        bursts = np.split(stirring, np.flatnonzero(np.diff(stirring) > PAUSE) + 1)
+        ended = [burst for burst in bursts if len(burst) and self.now - burst[-1] > MARGIN]
+        found = (self.movement(burst[0] - MARGIN, burst[-1] + MARGIN) for burst in reversed(ended))
+        return next(filter(None, found), None)
+
+    def _samples(self, start: float, end: float) -> list[Sample]:
+        with self._lock:
+            return [s for _, s in self._held if s and start <= s.time <= end]
+
+
+def _reduced(frame: Frame) -> Frame:
+    height, width = frame.image.shape[:2]
+    if height * width <= MOST_PIXELS:
+        return frame
+    scale, lens = math.sqrt(MOST_PIXELS / (height * width)), frame.intrinsics
+    # Blending depths would put points in the air between a hand and the wall.
+    blend = cv2.INTER_NEAREST_EXACT if frame.kind is Kind.DEPTH else cv2.INTER_LINEAR
+    image = cv2.resize(frame.image, None, fx=scale, fy=scale, interpolation=blend)
+    cx, cy = ((centre + 0.5) * scale - 0.5 for centre in (lens.cx, lens.cy))
+    lens = Intrinsics(lens.fx * scale, lens.fy * scale, cx, cy)
+    return replace(frame, image=image, intrinsics=lens)

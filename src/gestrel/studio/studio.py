@@ -1,0 +1,205 @@
+"""The studio's parts, and the path of each frame through them."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from gestrel.analysis.explanation import THRESHOLD
+from gestrel.body import body_tracker
+from gestrel.core.errors import DataError, GestrelError, SettingError
+from gestrel.core.frame import Frame, Kind
+from gestrel.model.recipe import Recipe
+from gestrel.motion.dynamics import DYNAMICS
+from gestrel.motion.sampler import Sampler
+from gestrel.outputs import Report
+from gestrel.sources.frames import MILLIMETRE
+from gestrel.studio.bindings import Bindings
+from gestrel.studio.commands import add_commands
+from gestrel.studio.folder import Folder, shown
+from gestrel.studio.overview import overview
+from gestrel.studio.recent import Recent
+from gestrel.studio.recorder import Cue, record
+from gestrel.studio.teacher import Course, Take, Teacher
+from gestrel.studio.trainer import Trainer
+from gestrel.studio.watch import Moment, Watch
+from gestrel.synth import GESTURES
+from gestrel.web import Preview, Server
+
+MOST_TAKES = 20
+"""In one go. More would only tire the arm."""
+
+
+class Studio:
+    """Serves the page for one gesture folder inside a `with` block. Give each frame to `see`.
+
+    Args:
+        kind: What the camera gives.
+        depth_unit: The camera's own, in metres, so that takes of depth lose nothing.
+    """
+
+    def __init__(
+        self,
+        root: str | os.PathLike[str],
+        kind: Kind,
+        *,
+        depth_unit: float = MILLIMETRE,
+        port: int = 0,
+    ) -> None:
+        self.kind, self._depth_unit = kind, depth_unit
+        self.folder = Folder(Path(root))
+        self.server = Server(Path(__file__).with_name("static"), port=port)
+        self.preview = Preview(self.server)
+        self.watch = Watch(kind)
+        self.bindings = Bindings(self.folder, self._show_report)
+        self.trainer = Trainer(
+            Teacher(self.folder, kind), on_takes=self._show_takes, on_course=self._show_course
+        )
+        self._sampler = Sampler(body_tracker(kind), (*Recipe().method.channels, DYNAMICS))
+        self._recent = Recent()
+        self._saver = ThreadPoolExecutor(1, "saver")
+        self._cues: Iterator[Cue] | None = None
+        self._cue: Cue | None = None
+        self._oldest_held: int | None = None
+        self._cleanup = ExitStack()
+        add_commands(self)
+
+    def __enter__(self) -> Self:
+        self._cleanup.enter_context(self.server)
+        self._cleanup.callback(self.bindings.switch_off)
+        self._cleanup.callback(self.trainer.stop)
+        self._cleanup.enter_context(self._saver)  # a finished take is saved even on Ctrl-C
+        facts = {"folder": str(self.folder.root), "kind": self.kind, "threshold": THRESHOLD}
+        self.server.publish("studio", facts | {"builtin": sorted(GESTURES)})
+        self.trainer.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cleanup.close()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        model = self.trainer.course.model
+        return model.labels if model else ()
+
+    def see(self, frame: Frame) -> None:
+        """Take the camera's next frame."""
+        sample = self._sampler.update(frame)
+        sighting = self._sampler.sighting
+        self.preview.show(frame, sighting.body if sighting else None)
+        self._recent.add(frame, sample)
+        self._direct()
+        moments = self.watch.moments
+        model = None if self._cue else self.trainer.course.model
+        for event in self.watch.update(model, frame.time, sample):
+            self.bindings.act(event)
+        oldest = next((m.id for m in self.watch.moments if m.start >= self._recent.start), None)
+        if self.watch.moments is not moments or oldest != self._oldest_held:
+            self._oldest_held = oldest
+            self.server.publish("log", {"moments": self.watch.rows(), "oldestHeld": oldest})
+
+    def record(self, label: str, takes: int) -> None:
+        """Start a countdown to the first of several takes."""
+        label = self.accept(label)
+        if not 1 <= takes <= MOST_TAKES:
+            raise SettingError("Takes", f"cannot be {takes}", f"Ask for 1 to {MOST_TAKES}")
+        if self._cues:
+            raise SettingError("The camera", "is already recording", "Stop that first")
+        self._cues = record(
+            self._recent, label, takes, lambda take: self._saver.submit(self._keep, label, take)
+        )
+
+    def stop(self) -> None:
+        """Stop recording. The takes that are finished stay."""
+        self._cues = None
+        self.server.publish("cue", None)
+
+    def correct(self, label: str, moment: int = 0) -> None:
+        """Make a movement of the log, or else the last one, into a take of `label`."""
+        label = self.accept(label)
+        if moment:
+            found = self.moment(moment)
+            times = (found.start, found.end) if found.start >= self._recent.start else None
+        else:
+            times = self._recent.last_movement()
+        if times is None:
+            remedy = "Do it again, rest for a moment, and then click"
+            raise DataError("The last seconds", "no longer hold that movement", remedy)
+        self._save(label, self._recent.around(*times), f"correct a movement to {shown(label)}")
+
+    def moment(self, number: int) -> Moment:
+        for moment in self.watch.moments:
+            if moment.id == number:
+                return moment
+        raise DataError("That movement", "has left the log", "Choose a later one")
+
+    def accept(self, label: str) -> str:
+        """Check that the folder can take a new example of this name, and return its label."""
+        for take in self.trainer.course.takes:
+            if take.kind not in (None, self.kind):
+                cause = f"is {take.kind} video, but the camera gives {self.kind}"
+                raise DataError(take.name, cause, "Keep each kind in a folder of its own")
+        self.folder.recordings()
+        return self.folder.label(label)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Around a change to the folder, which is then learned again."""
+        self.server.publish("learning", True)
+        try:
+            yield
+        finally:
+            self.trainer.refresh()
+
+    def show_actions(self) -> None:
+        try:
+            self.bindings.follow(self.labels)
+        except GestrelError as error:
+            self.bindings.switch_off()
+            self.server.announce("error", f"Actions are switched off. {error}")
+        self.server.publish("actions", self.bindings.overview(self.labels))
+
+    def _direct(self) -> None:
+        """Move a recording on by one frame."""
+        cues = self._cues
+        cue = next(cues, None) if cues else None
+        if cues and cue is None:
+            self._cues = None
+        if cue != self._cue:
+            self._cue = cue
+            self.server.publish("cue", cue)
+
+    def _keep(self, label: str, frames: list[Frame]) -> None:
+        try:
+            self._save(label, frames, f"record a take of {shown(label)}")
+        except GestrelError as error:
+            self.stop()
+            self.server.announce("error", f"The take was not saved. {error}")
+
+    def _save(self, label: str, frames: list[Frame], title: str) -> None:
+        with self.changing(), self.folder.history.change(title) as change:
+            self.folder.add(change, label, frames, person="me", depth_unit=self._depth_unit)
+
+    def _show_takes(self, takes: list[Take]) -> None:
+        """List a new take at once, with what is already known of the others."""
+        course = self.trainer.course
+        known = {(take.name, take.version): take for take in course.takes}
+        takes = [known.get((take.name, take.version), take) for take in takes]
+        if [id(take) for take in takes] != [id(take) for take in course.takes]:
+            self.server.publish("learning", True)
+            self._show(replace(course, takes=takes), next=None)
+
+    def _show_course(self, course: Course) -> None:
+        self._show(course)
+        self.show_actions()
+        self.server.publish("learning", False)
+
+    def _show(self, course: Course, **overrides: object) -> None:
+        undo = self.folder.history.last
+        self.server.publish("course", overview(course) | {"undo": undo} | overrides)
+
+    def _show_report(self, report: Report) -> None:
+        self.server.announce("acted", {"text": report.text, "outcome": report.outcome})
