@@ -1,6 +1,4 @@
 import functools
-import os
-import shutil
 
 import pytest
 
@@ -10,6 +8,8 @@ from gestrel.methods.registry import method_named
 from gestrel.model.examples import Example, main_track, samples_of
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
+
+pytest_plugins = ["tests.browser"]
 
 
 class Stage:
@@ -48,28 +48,3 @@ class Stage:
 @pytest.fixture(scope="session")
 def stage():
     return Stage()
-
-
-@pytest.fixture(scope="session")
-def browser():
-    """Headless Chromium, from PATH. Without it the test is skipped, except in CI."""
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        missing("needs chromium on PATH: run scripts/install_chromium.sh")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser):
-    """A Playwright page. The test fails if a script throws or breaks the content policy."""
-    faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(60_000)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
-        yield context.new_page()
-    assert not faults

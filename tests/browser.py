@@ -1,0 +1,44 @@
+"""A real browser for the tests of pages. `conftest.py` loads this as a plugin."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+PATIENCE_MS = 120_000
+"""For any one condition. Only a failing test waits this long."""
+
+EXPECTED = re.compile(r"status of 400|ERR_CONNECTION_(REFUSED|RESET)|^WebSocket connection to")
+"""Chromium logs a refusal and a server that has stopped as errors. The pages explain both."""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium, from PATH. Without it the test is skipped, except in CI."""
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        missing("needs chromium on PATH: run scripts/install_chromium.sh")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser):
+    """A Playwright page. The test fails if it, or another tab, throws or logs an error."""
+    faults = []
+
+    def note(message):
+        if message.type == "error" and not EXPECTED.search(message.text):
+            faults.append(f"{message.text} ({message.location['url']})")
+
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("console", note)
+        yield context.new_page()
+    assert not faults
