@@ -12,6 +12,7 @@ from click.core import ParameterSource
 from gestrel.analysis import summary
 from gestrel.analysis.results import Evaluation
 from gestrel.cli import console
+from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, recipe_options, source_options
 from gestrel.cli.progress import progress
 from gestrel.cli.targets import check_target
@@ -26,6 +27,7 @@ MOST_ROWS = 20
 @click.option("--model", "model_path", metavar="MODEL", help="Test this model; train nothing.")
 @click.option("--report", "report_path", metavar="FILE", help="Write the results as an HTML page.")
 @json_option
+@jobs_option
 @recipe_options
 @source_options
 def command(
@@ -33,6 +35,7 @@ def command(
     model_path: str | None,
     report_path: str | None,
     as_json: bool,
+    jobs: int,
     camera: dict[str, Any],
     **recipe: Any,
 ) -> None:
@@ -57,9 +60,10 @@ def command(
     from gestrel.analysis.evaluation import evaluate
     from gestrel.analysis.evaluation_report import report
     from gestrel.analysis.page import write_page
+    from gestrel.model.jobs import local_jobs
 
     model = None if model_path is None else gestrel.load(model_path)
-    with progress("Evaluating") as advance:
+    with local_jobs(jobs), progress("Evaluating") as advance:
         evaluation = evaluate(
             data, model=model, progress=advance, on_error=console.report, **recipe, **camera
         )

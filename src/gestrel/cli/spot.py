@@ -1,14 +1,18 @@
 """`gestrel spot`."""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gestrel.cli import console
+from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, only_option, source_options
 from gestrel.cli.targets import check_target
+from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
 
 
@@ -25,6 +29,15 @@ from gestrel.core.event import Event
     help="Multiplies the odds of every match: 2 accepts more, and 0.5 less.",
 )
 @click.option("--render", metavar="VIDEO", help="Write a copy that shows the body and the events.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write the events: .csv, .jsonl, .vtt or .eaf."
+)
+@click.option(
+    "--actions", "actions_path", metavar="FILE", help="Act on gestures as this TOML says."
+)
+@click.option("--dry-run", is_flag=True, help="Say what --actions would do, and do nothing.")
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the files over this Dask cluster.")
 @source_options
 def command(
     model_path: str,
@@ -33,6 +46,11 @@ def command(
     as_json: bool,
     sensitivity: float,
     render: str | None,
+    output: str | None,
+    actions_path: str | None,
+    dry_run: bool,
+    jobs: int,
+    scheduler: str | None,
     camera: dict[str, Any],
 ) -> None:
     """Report gestures as they happen, in videos or live.
@@ -40,25 +58,78 @@ def command(
     MODEL is a file from 'gestrel train', or builtin. SOURCE is a video, or camera:0 for the first
     webcam, which runs until Ctrl-C.
     """
-    if render is not None:
-        if len(sources) > 1:
-            raise click.UsageError(f"--render takes one source, not {len(sources)}")
-        check_target(render, [model_path, *sources])
+    spread = scheduler is not None or (jobs > 1 and len(sources) > 1)
+    if render is not None and len(sources) > 1:
+        raise click.UsageError(f"--render takes one source, not {len(sources)}")
+    if dry_run and actions_path is None:
+        raise click.UsageError("--dry-run needs --actions")
+    if spread and (render is not None or actions_path is not None):
+        raise click.UsageError("--render and --actions cannot be used with --jobs or --scheduler")
+    if scheduler is not None and (jobs > 1 or not scheduler):
+        raise click.UsageError("--scheduler takes a cluster's address, in place of --jobs")
+    for target in (render, output):
+        if target is not None:
+            check_target(target, [model_path, *sources])
 
     import gestrel
-    from gestrel.cli.watching import watch
+    from gestrel.cli.archives import spot_in_archive
+    from gestrel.cli.watching import acting, ending_on_sigterm, watch
+    from gestrel.outputs import EventFile
+    from gestrel.outputs.archive import is_live
     from gestrel.sources import shown_name
 
+    file = None
+    if output is not None:
+        _spare_annotations(output, sources)
+        file = EventFile(output, sources)
     model = gestrel.load(model_path)
-    for given in sources:
-        name = shown_name(given)
-        spotter = model.spotter(only=only, sensitivity=sensitivity)
-        heading = f"{name}: " if len(sources) > 1 else ""
-        show = partial(_show_json, name) if as_json else partial(_show_line, heading)
-        with console.carrying_on(), model.open(given, **camera) as source:
-            if source.live:
-                console.say(f"Watching {name}. Ctrl-C stops.")
-            watch(source, spotter, show, render=render)
+
+    def tell(name: str, event: Event) -> None:
+        if file:
+            file.add(name, event)
+        if as_json:
+            _show_json(name, event)
+        else:
+            _show_line(f"{name}: " if len(sources) > 1 else "", event)
+
+    resumable = file and len(sources) > 1 and actions_path is None
+    if spread or (resumable and not any(map(is_live, sources))):
+        options = {"jobs": jobs, "scheduler": scheduler, "only": only, "sensitivity": sensitivity}
+        with ending_on_sigterm():
+            spot_in_archive(model, sources, tell, file, **options, **camera)
+        return
+
+    with (
+        ending_on_sigterm(),
+        acting(actions_path, model.labels, only=only, dry_run=dry_run) as dispatcher,
+        file or nullcontext(),
+    ):
+
+        def act_and_tell(name: str, event: Event) -> None:
+            dispatcher.dispatch(event)
+            tell(name, event)
+
+        for given in sources:
+            name = shown_name(given)
+            spotter = model.spotter(only=only, sensitivity=sensitivity)
+            dispatcher.restart()
+            with console.carrying_on(), model.open(given, **camera) as source:
+                if file:
+                    file.begin()
+                if source.live:
+                    console.say(f"Watching {name}. Ctrl-C stops.")
+                watch(source, spotter, partial(act_and_tell, name), render=render)
+
+
+def _spare_annotations(output: str, sources: tuple[str, ...]) -> None:
+    """A table named after its recording holds examples or ground truth: somebody's work."""
+    target = Path(output)
+    if target.suffix.lower() in (".csv", ".eaf") and target.exists():
+        stem = target.resolve().with_suffix("")
+        if any(stem == Path(source).resolve().parent / Path(source).stem for source in sources):
+            raise OutputError(
+                output, "holds a recording's labels", "Move it, or choose another name"
+            )
 
 
 def _show_json(source: str, event: Event) -> None:

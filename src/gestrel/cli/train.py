@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gestrel.cli import console
+from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import recipe_options, source_options
 from gestrel.cli.progress import progress
 from gestrel.cli.targets import check_target
@@ -15,20 +16,24 @@ from gestrel.core.errors import OutputError
 @click.command("train")
 @click.argument("data", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@jobs_option
 @recipe_options
 @source_options
-def command(data: tuple[str, ...], output: str, camera: dict[str, Any], **recipe: Any) -> None:
+def command(
+    data: tuple[str, ...], output: str, jobs: int, camera: dict[str, Any], **recipe: Any
+) -> None:
     """Learn gestures from examples.
 
     DATA is a folder of <label>/<person>_<take>.mp4 clips, or a long recording beside a
     start,end,label table of the same name. Clips in _other/ show what is no gesture.
     """
     import gestrel
+    from gestrel.model.jobs import local_jobs
     from gestrel.sources import find_recordings
 
     check_target(output, [recording.path for recording in find_recordings(data)])
     _check_name(output)
-    with progress("Training") as advance:
+    with local_jobs(jobs), progress("Training") as advance:
         model = gestrel.train(data, progress=advance, on_error=console.report, **recipe, **camera)
     model.save(output)
     gestures = console.counted(len(model.labels), "gesture")

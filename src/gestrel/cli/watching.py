@@ -1,15 +1,18 @@
-"""Running a spotter over one source: with progress, a rendered copy, and a clean stop."""
+"""Running a spotter over one source: with progress, actions, a rendered copy, and a clean stop."""
 
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from gestrel.cli import console
 from gestrel.cli.progress import progress, timed
+from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
 from gestrel.draw.annotated import Annotator
+from gestrel.model.labels import known_labels
 from gestrel.model.one_core import one_core
 from gestrel.model.spotter import Spotter
+from gestrel.outputs import Actions, Dispatcher, Outcome, Report, load_actions
 from gestrel.sources import Source, VideoWriter
 
 
@@ -38,6 +41,35 @@ def watch(
             on_event(event)
         if annotator:
             annotator.finish(last)
+
+
+def acting(
+    path: str | None, labels: Sequence[str], *, only: str | None, dry_run: bool
+) -> Dispatcher:
+    """The dispatcher for an actions file. Without one, it does nothing."""
+    actions = Actions(()) if path is None else load_actions(path, labels)
+    if path is not None and not actions.actions:
+        raise SettingError(path, "holds no actions", "Start each one with [[action]]")
+    if only and actions.arming and actions.arming.gesture not in known_labels(only, labels):
+        cause = "leaves out the arming gesture, so nothing would act"
+        raise SettingError("--only", cause, f"Add {actions.arming.gesture}")
+    return Dispatcher(actions, dry_run=dry_run, on_report=_say)
+
+
+def _say(report: Report) -> None:
+    # Failures are logged already.
+    if report.outcome not in (Outcome.SENT, Outcome.FAILED, Outcome.DROPPED):
+        console.say(report.text)
+
+
+@contextmanager
+def ending_on_sigterm() -> Iterator[None]:
+    """Treat a service manager's stop like Ctrl-C, so that files are finished."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

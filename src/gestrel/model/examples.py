@@ -1,13 +1,16 @@
 """Reading labelled recordings into the tracks that a model learns from."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 from gestrel.core.errors import DataError, GestrelError, SourceError
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER, Span
 from gestrel.core.track import Sample, Track
+from gestrel.model.jobs import as_done, in_order, process_lost
 from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.motion.activity import movement, moving_part
@@ -55,31 +58,50 @@ def read_lesson(
     progress: Callable[[int, int], None] | None = None,
 ) -> Lesson:
     """Track every recording. `progress` gets how many are done, and of how many."""
-    lesson = Lesson()
+    lesson = Lesson(_first_kind(recordings, camera))
+    read = partial(_lesson_in, recipe=recipe, camera=camera, kind=lesson.kind)
+    parts = in_order(as_done(read, recordings, lambda r: Lesson(errors=[process_lost(r.path)])))
     for done, recording in enumerate(recordings):
         if progress:
             progress(done, len(recordings))
-        try:
-            with open_source(recording.path, camera, prefer=lesson.kind) as source:
-                lesson.kind = lesson.kind or source.kind
-                if source.kind is not lesson.kind:
-                    break
-                found = list(_read(recording, source, recipe.sampler(source.kind)))
-        except (SourceError, DataError) as error:
-            lesson.errors.append(error)
-            continue
-        for label, result in found:
-            if isinstance(result, Example):
-                lesson.examples.append((recording, result))
-            elif label != OTHER:  # an empty room is a fine thing to call no gesture
-                lesson.unusable.append((label, result))
-    else:
-        return lesson
-    raise DataError(
-        recording.path,
-        f"is {source.kind} video, but the examples before it are {lesson.kind}",
-        "Keep each kind in a folder of its own, and train a model for each",
-    )
+        part = next(parts)
+        if part.kind not in (None, lesson.kind):
+            raise DataError(
+                recording.path,
+                f"is {part.kind} video, but the examples before it are {lesson.kind}",
+                "Keep each kind in a folder of its own, and train a model for each",
+            )
+        lesson.examples += part.examples
+        lesson.unusable += part.unusable
+        lesson.errors += part.errors
+    return lesson
+
+
+def _first_kind(recordings: Sequence[Recording], camera: CameraSettings) -> Kind | None:
+    for recording in recordings:
+        with suppress(SourceError, DataError), open_source(recording.path, camera) as source:
+            return source.kind
+    return None
+
+
+def _lesson_in(
+    recording: Recording, *, recipe: Recipe, camera: CameraSettings, kind: Kind | None
+) -> Lesson:
+    """What one recording holds. If it is not of the `kind` wanted, only which kind it is."""
+    try:
+        with open_source(recording.path, camera, prefer=kind) as source:
+            if source.kind is not kind:
+                return Lesson(source.kind)
+            found = list(_read(recording, source, recipe.sampler(source.kind)))
+    except (SourceError, DataError) as error:
+        return Lesson(errors=[error])
+    lesson = Lesson(kind)
+    for label, result in found:
+        if isinstance(result, Example):
+            lesson.examples.append((recording, result))
+        elif label != OTHER:  # an empty room is a fine thing to call no gesture
+            lesson.unusable.append((label, result))
+    return lesson
 
 
 def clip_samples(

@@ -51,7 +51,7 @@ def read_actions(path: str | os.PathLike[str]) -> dict[str, Any]:
 def write_actions(
     path: str | os.PathLike[str], values: Mapping[str, Any], labels: Sequence[str]
 ) -> Actions:
-    """Check plain values and save them. Only the owner can read the file, as it may hold secrets."""
+    """Check plain values and save them. Only the file's owner can read its secrets."""
     actions = check_actions(values, labels, name=os.fspath(path))
     sections = [tomli_w.dumps({name: v for name, v in values.items() if name != "action"})]
     for action in values.get("action", ()):  # tomli-w would put a short one on a single line

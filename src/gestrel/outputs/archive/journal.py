@@ -1,0 +1,73 @@
+"""The record of finished files, from which an interrupted run resumes."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from gestrel.core.errors import OutputError
+from gestrel.core.event import Event, Measures, Quantity
+from gestrel.outputs.archive.search import Findings, Search
+from gestrel.sources.formats import split_part
+
+
+class Journal:
+    """A line for each finished file. It counts while the model, options and file stay the same."""
+
+    def __init__(self, path: str | os.PathLike[str], search: Search) -> None:
+        self._path = Path(path)
+        settings = repr((version("gestrel"), sorted(search.options.items())))
+        self._search = hashlib.sha256(search.model + settings.encode()).hexdigest()
+        self._keys: dict[str, str] = {}
+        self._offsets: dict[str, int] = {}  # an archive's events may not fit in memory
+        with self._open() as file:
+            offset = file.seek(0)
+            for line in file:
+                with suppress(ValueError, LookupError, TypeError):  # a kill may cut a line short
+                    self._offsets[json.loads(line)["key"]] = offset
+                offset += len(line)
+
+    def __contains__(self, source: str) -> bool:
+        return self._key(source) in self._offsets
+
+    def recall(self, source: str) -> Findings:
+        with self._open() as file:
+            file.seek(self._offsets[self._key(source)])
+            return Findings(source, tuple(map(_event, json.loads(file.readline())["events"])))
+
+    def note(self, findings: Findings) -> None:
+        entry = {"key": self._key(findings.source), "events": list(map(asdict, findings.events))}
+        with self._open() as file:
+            file.write(b"\n" + json.dumps(entry, default=float).encode())
+
+    def _key(self, source: str) -> str:
+        """Worked out once, before the file is read, in case it is still growing."""
+        if source not in self._keys:
+            facts: list[object] = [self._search, str(Path.cwd() / source)]
+            with suppress(OSError):  # perhaps only the workers can see it
+                status = Path(split_part(source)[0]).stat()
+                facts += [status.st_size, status.st_mtime_ns]
+            self._keys[source] = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+        return self._keys[source]
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        try:
+            with self._path.open("a+b") as file:
+                yield file
+        except OSError as error:
+            remedy = "Check that its folder is writable and has room"
+            raise OutputError(
+                self._path, f"cannot be written ({error.strerror})", remedy
+            ) from error
+
+
+def _event(record: dict[str, Any]) -> Event:
+    parts = record.pop("measures").items()
+    measures: dict[str, Any] = {n: Quantity(**v) if isinstance(v, dict) else v for n, v in parts}
+    return Event(**record, measures=Measures(**measures))
