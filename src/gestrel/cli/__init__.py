@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from gestrel.cli import console
-from gestrel.core.errors import GestrelError
+from gestrel.core.errors import GestrelError, is_interruption
 
 COMMANDS = (
     "demo",
@@ -61,10 +61,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for name in THREAD_LIMITS:
         os.environ.setdefault(name, "1")
     with console.showing_warnings():
-        sys.exit(_run(arguments))
+        sys.exit(_run(sys.argv[1:] if arguments is None else arguments))
 
 
-def _run(arguments: Sequence[str] | None) -> int:
+def _run(arguments: Sequence[str]) -> int:
     try:
         return int(gestrel.main(arguments, prog_name="gestrel", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -72,13 +72,29 @@ def _run(arguments: Sequence[str] | None) -> int:
         return error.exit_code
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
-        message = " ".join(error.format_message().split())
+        message = " ".join(_without_secrets(error.format_message(), arguments).split())
         stop = "" if message.endswith((".", "?", "?)")) else "."
         command = context.command_path if context else "gestrel"
         console.say(f"error: {message}{stop} See '{command} --help'.")
         return error.exit_code
     except GestrelError as error:
-        console.say(f"error: {error}")
+        console.say(f"error: {_without_secrets(str(error), arguments)}")
         return 1
     except click.Abort:
         return INTERRUPTED
+    except Exception as error:
+        if is_interruption(error):
+            return INTERRUPTED
+        raise
+
+
+def _without_secrets(message: str, arguments: Sequence[str]) -> str:
+    """An address that was typed in the wrong place is quoted by code that expects none."""
+    from gestrel.sources import shown_name
+
+    values = [word.partition("=")[2] if word.startswith("--") else word for word in arguments]
+    for value in sorted(values, key=len, reverse=True):
+        if (shown := shown_name(value)) != value:
+            for spelling in (value, repr(value)[1:-1], os.path.normpath(value)):
+                message = message.replace(spelling, shown)
+    return message

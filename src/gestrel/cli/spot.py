@@ -73,7 +73,8 @@ def command(
 
     import gestrel
     from gestrel.cli.archives import spot_in_archive
-    from gestrel.cli.watching import acting, ending_on_sigterm, watch
+    from gestrel.cli.stopping import ending_on_sigterm
+    from gestrel.cli.watching import acting, watch
     from gestrel.outputs import EventFile
     from gestrel.outputs.archive import is_live
     from gestrel.sources import shown_name

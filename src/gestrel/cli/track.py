@@ -29,7 +29,7 @@ def command(name: str, as_json: bool, render: str | None, camera: dict[str, Any]
     are the performer's.
     """
     from gestrel.body import body_tracker
-    from gestrel.cli.watching import _deferring_stops
+    from gestrel.cli.stopping import deferring_stops
     from gestrel.model.one_core import one_core
     from gestrel.sources import CameraSettings, VideoWriter, open_source
 
@@ -39,7 +39,7 @@ def command(name: str, as_json: bool, render: str | None, camera: dict[str, Any]
 
     show = console.show_json if as_json else _show_line
     with open_source(name, CameraSettings(**camera)) as source, one_core(), ExitStack() as stack:
-        stops = stack.enter_context(_deferring_stops()) if source.live and render else []
+        stops = stack.enter_context(deferring_stops(source)) if source.live and render else []
         writer = stack.enter_context(VideoWriter(render)) if render else None
         advance = stack.enter_context(progress(f"Tracking in {source.name}"))
         tracker = body_tracker(source.kind)

@@ -1,18 +1,18 @@
 """Running a spotter over one source: with progress, actions, a rendered copy, and a clean stop."""
 
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 from gestrel.cli import console
 from gestrel.cli.progress import progress, timed
+from gestrel.cli.stopping import deferring_stops
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
 from gestrel.draw.annotated import Annotator
 from gestrel.model.labels import known_labels
 from gestrel.model.one_core import one_core
 from gestrel.model.spotter import Spotter
-from gestrel.outputs import Actions, Dispatcher, Outcome, Report, load_actions
+from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
 from gestrel.sources import Source, VideoWriter
 
 
@@ -22,7 +22,7 @@ def watch(
     """Pass on each event as it is decided. A source that breaks is reported, and its start kept."""
     with ExitStack() as stack:
         stack.enter_context(one_core())
-        stops = stack.enter_context(_deferring_stops()) if source.live and render else []
+        stops = stack.enter_context(deferring_stops(source)) if source.live and render else []
         annotator = Annotator(stack.enter_context(VideoWriter(render))) if render else None
         advance = stack.enter_context(progress(f"Spotting in {source.name}"))
         last: list[Event] = []
@@ -35,7 +35,7 @@ def watch(
                     annotator.add(frame, spotter.body, events)
                 if stops:
                     break
-            else:
+            if not stops:
                 last = spotter.flush()
         for event in last:
             on_event(event)
@@ -58,35 +58,5 @@ def acting(
 
 def _say(report: Report) -> None:
     # Failures are logged already.
-    if report.outcome not in (Outcome.SENT, Outcome.FAILED, Outcome.DROPPED):
+    if report.outcome not in (Outcome.SENT, *FAILURES):
         console.say(report.text)
-
-
-@contextmanager
-def ending_on_sigterm() -> Iterator[None]:
-    """Treat a service manager's stop like Ctrl-C, so that files are finished."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
-
-
-@contextmanager
-def _deferring_stops() -> Iterator[list[int]]:
-    """Note Ctrl-C in the list, and act on it after the block. A camera has no other end."""
-    stops: list[int] = []
-
-    def note(number: int, _: object) -> None:
-        if stops:  # asked twice
-            raise KeyboardInterrupt
-        stops.append(number)
-
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stops
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    if stops:
-        raise KeyboardInterrupt

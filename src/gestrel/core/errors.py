@@ -34,3 +34,10 @@ class SettingError(GestrelError):
 
 class OutputError(GestrelError):
     """A result cannot be written."""
+
+
+def is_interruption(error: BaseException | None) -> bool:
+    """Whether Ctrl-C is behind an error. Inside a compiled kernel it surfaces as a SystemError."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error is not None

@@ -14,6 +14,7 @@ import numpy as np
 
 from gestrel.core.errors import ModelError
 from gestrel.core.files import replacing
+from gestrel.sources import shown_name
 
 FORMAT, VERSION = "gestrel-model", 1
 MANIFEST = "model.json"
@@ -54,7 +55,7 @@ def reading_tree(path: str | os.PathLike[str]) -> Iterator[dict[str, Any]]:
         file = open(path, "rb")  # noqa: PTH123, SIM115
     except OSError as error:
         remedy = "Check the path, or make a model with gestrel train"
-        raise ModelError(path, f"cannot be opened ({error.strerror})", remedy) from error
+        raise ModelError(shown_name(path), f"cannot be opened ({error.strerror})", remedy) from None
     with file:
         if file.read(2) != b"PK":
             remedy = "Give the file that gestrel train wrote; the model comes before the video"

@@ -108,10 +108,12 @@ class _Worker:
         self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
         self._process.start()
         far_end.close()
+        self._work: object = None
 
     def begin(self, work: Callable[[Any], Any], item: Any) -> None:
         with suppress(ConnectionError):  # waiting for the result finds that it has died
-            self.pipe.send((work, item))
+            self.pipe.send((None if work is self._work else work, item))  # it may hold a model
+        self._work = work
 
     def result(self) -> Any:
         result, error, messages = self.pipe.recv()
@@ -137,8 +139,10 @@ def _serve(pipe: Any) -> None:
 
     log.addHandler(Keeper())
     with suppress(EOFError, ConnectionError):  # the parent has gone
+        work: Any = None
         while True:
-            work, item = pipe.recv()
+            new_work, item = pipe.recv()
+            work = new_work or work
             try:
                 pipe.send((work(item), None, messages))
             except Exception as error:

@@ -8,10 +8,11 @@ with Dispatcher(actions) as dispatcher:
 
 from gestrel.outputs.actions import Action, Actions, Arming
 from gestrel.outputs.actions_file import check_actions, load_actions, read_actions, write_actions
-from gestrel.outputs.dispatcher import Dispatcher, Outcome, Report, try_action
+from gestrel.outputs.dispatcher import FAILURES, Dispatcher, Outcome, Report, try_action
 from gestrel.outputs.files import EventFile
 
 __all__ = [
+    "FAILURES",
     "Action",
     "Actions",
     "Arming",

@@ -19,6 +19,8 @@ from gestrel.outputs.targets.target import FRESH_FOR, PATIENCE, Send
 
 MOST_WAITING = 100
 """Events behind one action. Only a target that hangs lets so many gather."""
+STALE_AFTER = 3.0
+"""Seconds from a gesture's end to its event. A longer wait means an outage: the moment is past."""
 
 log = logging.getLogger("gestrel")
 
@@ -31,6 +33,10 @@ class Outcome(StrEnum):
     COOLING_DOWN = "cooling down"
     NOT_ARMED = "not armed"
     ARMED = "armed"
+
+
+FAILURES = (Outcome.FAILED, Outcome.DROPPED)
+"""The outcomes that are logged as warnings."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +87,15 @@ class Dispatcher:
 
     def dispatch(self, event: Event) -> None:
         """Start the event's actions, and return at once."""
+        if (delay := event.decided - event.end) > STALE_AFTER:
+            for action in self._actions_on(event):
+                text = f"{action.target}: dropped, since the gesture ended {delay:.0f} s ago"
+                self._report(event, action, Outcome.DROPPED, text)
+            return
         if self._gate.arms(event):
             self._report(event, None, Outcome.ARMED, "armed")
             return
-        for action in self._actions.actions:
-            if event.label not in action.gestures:
-                continue
+        for action in self._actions_on(event):
             if not self._gate.armed:
                 self._report(event, action, Outcome.NOT_ARMED, f"{action.target}: not armed")
             elif not self._gate.admits(action):
@@ -100,9 +109,12 @@ class Dispatcher:
         """Forget the arming and the cool-downs, before the events of another source."""
         self._gate = Gate(self._actions.arming)
 
+    def _actions_on(self, event: Event) -> list[Action]:
+        return [action for action in self._actions.actions if event.label in action.gestures]
+
     def _report(self, event: Event, action: Action | None, outcome: Outcome, text: str) -> None:
         report = Report(event, action, outcome, f"{event.label}: {text}")
-        if outcome in (Outcome.FAILED, Outcome.DROPPED):
+        if outcome in FAILURES:
             log.warning("%s", report.text)
         self._on_report(report)
 
@@ -143,6 +155,9 @@ class _Lane:
                 self._send(event)
             except GestrelError as error:
                 self._report(event, self._action, Outcome.FAILED, str(error))
+            except Exception as error:  # the lane must outlive it; its text may hold a secret
+                text = f"{self._action.target}: failed ({type(error).__name__})"
+                self._report(event, self._action, Outcome.FAILED, text)
             else:
                 self._report(event, self._action, Outcome.SENT, str(self._action.target))
 

@@ -15,6 +15,7 @@ from gestrel.sources.names import absolute, clean_label
 
 TIER = "gestures"
 _OUR_TIERS = re.compile(r"gestures?( [0-9]+)?", re.IGNORECASE)
+_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 MAX_BYTES = 50_000_000
 """About 100,000 annotations."""
@@ -131,4 +132,4 @@ def _add_annotation(tier: Element, order: Element, span: Span) -> None:
         slot = links[f"TIME_SLOT_REF{side}"] = f"ts{len(order) + 1}"
         SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time))
     note = SubElement(SubElement(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", links)
-    SubElement(note, "ANNOTATION_VALUE").text = span.label
+    SubElement(note, "ANNOTATION_VALUE").text = _NOT_XML.sub("\ufffd", span.label)

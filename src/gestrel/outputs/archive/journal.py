@@ -10,14 +10,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from gestrel.core.errors import OutputError
+from gestrel.core.errors import GestrelError, OutputError
 from gestrel.core.event import Event, Measures, Quantity
 from gestrel.outputs.archive.search import Findings, Search
 from gestrel.sources.formats import split_part
+from gestrel.sources.settings import CameraSettings, settings_for
 
 
 class Journal:
-    """A line for each finished file. It counts while the model, options and file stay the same."""
+    """A line for each finished file. It counts while the model, settings and file stay the same."""
 
     def __init__(self, path: str | os.PathLike[str], search: Search) -> None:
         self._path = Path(path)
@@ -49,9 +50,10 @@ class Journal:
         """Worked out once, before the file is read, in case it is still growing."""
         if source not in self._keys:
             facts: list[object] = [self._search, str(Path.cwd() / source)]
-            with suppress(OSError):  # perhaps only the workers can see it
-                status = Path(split_part(source)[0]).stat()
-                facts += [status.st_size, status.st_mtime_ns]
+            path = Path(split_part(source)[0])
+            with suppress(OSError, GestrelError):  # perhaps only the workers can see it
+                status, camera = path.stat(), settings_for(path, CameraSettings())
+                facts += [status.st_size, status.st_mtime_ns, repr(camera)]
             self._keys[source] = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
         return self._keys[source]
 

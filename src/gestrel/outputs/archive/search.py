@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from gestrel.core.errors import DataError, GestrelError, ModelError, SourceError
+from gestrel.core.errors import GestrelError, NetworkError, SourceError, is_interruption
 from gestrel.core.event import Event
 from gestrel.model.model import Model, load
 from gestrel.model.one_core import one_core
@@ -42,8 +42,15 @@ class Search:
             with one_core():
                 for event in model.spot(source, **self.options):
                     events.append(event)
-        except (SourceError, DataError, ModelError) as error:
+        except NetworkError:
+            raise  # every file would fail alike
+        except GestrelError as error:
             return Findings(source, tuple(events), error)
+        except Exception as error:  # such as running out of memory: the other files go on
+            if is_interruption(error):
+                raise
+            cause = f"failed ({type(error).__name__}: {error})"
+            return Findings(source, tuple(events), SourceError(source, cause, "Try it on its own"))
         return Findings(source, tuple(events))
 
 
