@@ -4,13 +4,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint system-packages
 
 demo: .venv/.gestrel
 	$(BIN)/gestrel demo
 
-test: .venv/.dev
-	$(BIN)/pytest
+test: system-packages .venv/.dev
+	$(BIN)/pytest $(PYTEST_OPTIONS)
+
+system-packages:
+	@scripts/install_system_packages.sh || echo "Tests that need a missing package will be skipped."
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,8 +1,6 @@
 """A real browser for the tests of pages. `conftest.py` loads this as a plugin."""
 
-import os
 import re
-import shutil
 
 import pytest
 
@@ -14,14 +12,11 @@ EXPECTED = re.compile(r"status of 400|ERR_CONNECTION_(REFUSED|RESET)|^WebSocket 
 
 
 @pytest.fixture(scope="session")
-def browser():
-    """Headless Chromium, from PATH. Without it the test is skipped, except in CI."""
+def browser(program):
+    """Headless Chromium, from PATH."""
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        missing("needs chromium on PATH: run scripts/install_chromium.sh")
+    chromium = program("chromium", "chromium-browser")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

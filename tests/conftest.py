@@ -9,7 +9,7 @@ from gestrel.model.examples import Example, main_track, samples_of
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.commands", "tests.programs"]
 
 
 class Stage:

@@ -19,6 +19,8 @@ from gestrel.sources import Camera
 
 RATE = 20
 
+NEEDS_SDK = "needs pyrealsense2 and libusb: run scripts/install_system_packages.sh"
+
 
 @pytest.fixture
 def encode(tmp_path):
@@ -229,7 +231,7 @@ def network_camera(monkeypatch):
 @pytest.fixture
 def realsense(tmp_path, monkeypatch):
     """The real SDK, playing back a bag of half-millimetre depth as if it were camera 123."""
-    sdk = pytest.importorskip("pyrealsense2", exc_type=ImportError)
+    sdk = pytest.importorskip("pyrealsense2", reason=NEEDS_SDK, exc_type=ImportError)
     path = _record_realsense(sdk, tmp_path / "realsense.db3")
 
     class Playback(sdk.config):

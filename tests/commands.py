@@ -1,3 +1,5 @@
+"""Running commands, and footage and a model to run them on. `conftest.py` loads this plugin."""
+
 import json
 from dataclasses import dataclass
 
