@@ -7,6 +7,7 @@ import click
 
 from gestrel.cli import console
 from gestrel.cli.options import source_options
+from gestrel.cli.stopping import ending_on_sigterm
 
 
 @click.command("studio")
@@ -43,7 +44,7 @@ def command(
     )
     with feed.source:
         studio = Studio(folder, feed.source.kind, depth_unit=feed.source.depth_unit, port=port)
-        with studio, feed:
+        with ending_on_sigterm(), studio, feed:
             console.show(studio.server.url)
             console.say("The studio is at that address. Keep it to yourself. Ctrl-C stops.")
             if browser:

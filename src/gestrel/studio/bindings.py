@@ -5,22 +5,17 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
+import tomlkit
+
 from gestrel.core.errors import GestrelError, SettingError
 from gestrel.core.event import Event
-from gestrel.outputs import (
-    Action,
-    Dispatcher,
-    Report,
-    check_actions,
-    read_actions,
-    try_action,
-    write_actions,
-)
+from gestrel.outputs import Action, Dispatcher, Report, check_actions, read_actions, try_action
+from gestrel.outputs.actions_file import MOST_ACTIONS
 from gestrel.sources.names import folded
+from gestrel.studio.folder import ACTIONS_FILE as FILE
 from gestrel.studio.folder import Folder
 from gestrel.studio.history import Change
 
-FILE = "actions.toml"
 PAGE_KINDS = ("keys", "webhook", "osc", "mqtt")
 """A command is set only in the file."""
 
@@ -51,26 +46,29 @@ class Bindings:
         entry = {"gesture": gesture, kind: target}
         action = _checked(entry, labels)
         with self._history.change(f"make {gesture} {action.target}") as change:
-            values = self._values()
-            self._write(change, values | {"action": [*values["action"], entry]})
+            document = self._document()
+            if len(document.get("action", ())) >= MOST_ACTIONS:
+                raise SettingError(FILE, f"has {MOST_ACTIONS} actions already", "Remove one first")
+            document.setdefault("action", tomlkit.aot()).append(entry)
+            self._write(change, document)
 
     def remove(self, number: int) -> None:
         with self._history.change("remove an action") as change:
-            values, entry = self._values(), self._entry(number)
-            if "command" in entry:
+            if "command" in self._entry(number):
                 raise SettingError("A command", "cannot be changed from the page", f"Edit {FILE}")
-            del values["action"][number]
-            self._write(change, values)
+            document = self._document()
+            del document["action"][number]
+            self._write(change, document)
 
     def rename(self, change: Change, label: str, name: str) -> None:
         """Keep the actions of a gesture that is being renamed."""
-        values = self._values()
-        tables = [t for t in _tables(values) if folded(label) in map(folded, _gestures(t))]
+        document = self._document()
+        tables = [t for t in _tables(document) if folded(label) in map(folded, _gestures(t))]
         for table in tables:
             names = [name if folded(g) == folded(label) else g for g in _gestures(table)]
             table["gesture"] = names if len(names) > 1 else name
         if tables:
-            self._write(change, values)
+            self._write(change, document)
 
     def try_out(self, number: int, labels: Sequence[str]) -> None:
         try_action(_checked(self._entry(number), labels))
@@ -118,15 +116,21 @@ class Bindings:
             raise SettingError("That action", f"is no longer in {FILE}", "Reload the page")
         return dict(entries[number])
 
-    def _write(self, change: Change, values: dict[str, Any]) -> None:
-        # An action may outlive its gesture, and that must not block the change of another.
-        named = [gesture for table in _tables(values) for gesture in _gestures(table)]
-        write_actions(change.drafts / FILE, values, list(dict.fromkeys(named)))
-        change.replace(self.path, change.drafts / FILE)
+    def _document(self) -> Any:
+        """The file with its comments and layout, which an edit must keep."""
+        self._values()  # says what is wrong with it
+        return tomlkit.parse(self.path.read_text("utf-8-sig") if self.path.exists() else "")
+
+    def _write(self, change: Change, document: Any) -> None:
+        draft = change.home / FILE
+        draft.touch(0o600)  # an address may hold a password
+        draft.write_text(tomlkit.dumps(document), "utf-8")
+        change.rewrite(self.path, draft)
 
 
 def _tables(values: dict[str, Any]) -> list[dict[str, Any]]:
-    return [table for table in (*values["action"], values.get("arming")) if isinstance(table, dict)]
+    tables = (*values.get("action", ()), values.get("arming"))
+    return [table for table in tables if isinstance(table, dict)]
 
 
 def _gestures(table: dict[str, Any]) -> list[str]:

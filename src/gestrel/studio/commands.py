@@ -1,19 +1,19 @@
 """What the page can ask of the studio."""
 
 import asyncio
+import os
 import tempfile
 from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from aiohttp import web
 
-from gestrel.core.errors import DataError, OutputError, SettingError
+from gestrel.core.errors import DataError, SettingError
 from gestrel.sources.frames import MILLIMETRE
 from gestrel.studio import material, replay
 from gestrel.studio.folder import shown
-from gestrel.studio.history import HIDDEN
 from gestrel.synth import GESTURES
 
 if TYPE_CHECKING:
@@ -21,15 +21,17 @@ if TYPE_CHECKING:
 
 
 def add_commands(studio: "Studio") -> None:
-    server, folder = studio.server, studio.folder
-    for method in (studio.record, studio.stop, studio.correct, studio.trainer.refresh):
+    server, folder, keeper = studio.server, studio.folder, studio.keeper
+    history = folder.history
+    for method in (studio.record, studio.stop, studio.trainer.refresh, keeper.discard_unsaved):
         server.command(method.__name__, method)
     for edit in (folder.trim, folder.relabel, folder.delete, folder.delete_gesture):
-        server.command(edit.__name__, _learning_after(studio, edit))
-    server.command("undo", _learning_after(studio, folder.history.undo))
+        server.command(edit.__name__, _changing(studio, edit))
+    for step in (studio.correct, studio.undo, history.redo, keeper.save_again):
+        server.command(step.__name__, _changing(studio, step))
     for function in (rename, add_builtin, bind, unbind):
-        server.command(function.__name__, _learning_after(studio, partial(function, studio)))
-    for other in (pictures, poster, explain, try_action, switch_actions):
+        server.command(function.__name__, _changing(studio, partial(function, studio)))
+    for other in (pictures, poster, explain, try_action, switch_actions, offer):
         server.command(other.__name__, partial(other, studio))
     server.route("POST", "upload", partial(upload, studio))
     server.route("GET", "export/model", partial(_download, partial(_model_file, studio)))
@@ -44,10 +46,9 @@ def rename(studio: "Studio", label: str, name: str) -> None:
 def add_builtin(studio: "Studio", gesture: str) -> None:
     if gesture not in GESTURES:
         raise SettingError(gesture, "is not built in", f"Choose from {', '.join(GESTURES)}")
-    label = studio.accept(gesture)
-    with studio.folder.history.change(f"add the built-in {gesture}") as change:
-        for frames in material.synthetic_takes(gesture, studio.kind):
-            studio.folder.add(change, label, frames, person="synth", depth_unit=MILLIMETRE)
+    title, label = f"add the built-in {gesture}", studio.accept(gesture)
+    takes = material.synthetic_takes(gesture, studio.kind)
+    studio.folder.add(title, label, takes, person="synth", depth_unit=MILLIMETRE)
 
 
 def bind(studio: "Studio", gesture: str, kind: str, target: str) -> None:
@@ -81,33 +82,36 @@ def explain(studio: "Studio", moment: int) -> dict[str, Any]:
     return studio.watch.explain(studio.moment(moment), studio.trainer.course.model)
 
 
+def offer(studio: "Studio", name: str, size: int, label: str) -> None:
+    """Refuse an upload beforehand: a browser that is cut off while sending hides the reason."""
+    material.upload_suffix(name, size)
+    studio.accept(label)
+
+
 async def upload(studio: "Studio", request: web.Request) -> web.Response:
     """The body is a video, and the query gives its `name` and its `label`."""
     name = request.query.get("name", "The upload")
     suffix = material.upload_suffix(name, request.content_length)
     label = await asyncio.to_thread(studio.accept, request.query.get("label", ""))
-    hidden = studio.folder.root / HIDDEN
-    try:
-        hidden.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="upload-", dir=hidden) as scratch:
-            path = Path(scratch, f"video{suffix}")
-            with path.open("wb") as file:
-                async for chunk in request.content.iter_any():
-                    if file.tell() + len(chunk) > material.LARGEST_UPLOAD:
-                        material.upload_suffix(name, None)
-                    file.write(chunk)
-            await asyncio.to_thread(_adopt, studio, path, name, label)
-    except OSError as error:
-        cause = f"cannot be stored ({error.strerror})"
-        raise OutputError(name, cause, "Check that the disk has room") from error
+    with studio.folder.history.drafts() as drafts:
+        path = drafts / f"video{suffix}"
+        with path.open("wb") as file:
+            async for chunk in request.content.iter_any():
+                if file.tell() + len(chunk) > material.LARGEST_UPLOAD:  # it came compressed
+                    material.upload_suffix(name, None)
+                file.write(chunk)
+            await asyncio.to_thread(_adopt, studio, file, name, label)
     return web.json_response(None)
 
 
-def _adopt(studio: "Studio", path: Path, name: str, label: str) -> None:
+def _adopt(studio: "Studio", file: BinaryIO, name: str, label: str) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    file.close()
+    path, title = Path(file.name), f"add {name} to {shown(label)}"
     material.check_upload(path, name, label, studio.kind)
-    with studio.changing(), studio.folder.history.change(f"add {name} to {shown(label)}") as change:
-        draft = path.rename(change.drafts / path.name)
-        studio.folder.place(change, draft, label, person="video")
+    with studio.changing():
+        studio.folder.adopt(title, label, [path], person="video")
 
 
 def _model_file(studio: "Studio") -> bytes:
@@ -129,10 +133,12 @@ async def _download(content: Callable[[], bytes], _: web.Request) -> web.Respons
     return web.Response(body=await asyncio.to_thread(content))
 
 
-def _learning_after(studio: "Studio", command: Callable[..., Any]) -> Callable[..., Any]:
+def _changing(studio: "Studio", command: Callable[..., Any]) -> Callable[..., Any]:
+    """The answer also names the history's step, so that its own Undo takes back no other."""
+
     @wraps(command)
     def changing(**arguments: Any) -> Any:
         with studio.changing():
-            return command(**arguments)
+            return {"result": command(**arguments), **studio.folder.history.overview()}
 
     return changing

@@ -7,11 +7,14 @@ from pathlib import Path
 from gestrel.core.errors import DataError, OutputError, SettingError
 from gestrel.core.frame import Frame
 from gestrel.core.span import OTHER
-from gestrel.sources import Recording, TakeWriter, find_recordings, open_source
+from gestrel.sources import CameraSettings, Recording, TakeWriter, find_recordings, open_source
+from gestrel.sources.formats import is_bag
 from gestrel.sources.names import clean_label, escaped, folded, unescaped, visible_entries
-from gestrel.sources.settings import SETTINGS_FILE
+from gestrel.sources.settings import SETTINGS_FILE, settings_for
 from gestrel.studio.history import Change, History
 
+ACTIONS_FILE = "actions.toml"
+OTHER_NAME = "anything else"
 LONGEST_NAME = 48
 """Characters. Even at four bytes each, every file system holds them."""
 SHORTEST_TAKE = 0.3
@@ -36,7 +39,8 @@ class Folder:
     def recordings(self) -> dict[str, Recording]:
         """What `gestrel train` would read, in its order."""
         try:
-            found = find_recordings(self.root)
+            with self.history.lock:
+                found = find_recordings(self.root)
         except DataError as error:
             if (error.subject, error.cause) == (str(self.root), "holds no examples"):
                 return {}
@@ -58,41 +62,63 @@ class Folder:
         if not (0 < len(label) <= LONGEST_NAME and label.isprintable()):
             remedy = f"Use 1 to {LONGEST_NAME} printable characters"
             raise SettingError("A gesture's name", f"cannot be {label[:60]!r}", remedy)
-        return _label_of(self._home_of(label))
+        home = self._home_of(OTHER if folded(label) == OTHER_NAME else label)
+        if folded(label) in (ACTIONS_FILE, SETTINGS_FILE) or is_bag(home) or home.is_file():
+            raise SettingError(label, "would be taken for a file", "Choose another name")
+        return _label_of(home)
 
     def add(
-        self, change: Change, label: str, frames: Iterable[Frame], *, person: str, depth_unit: float
+        self,
+        title: str,
+        label: str,
+        takes: Iterable[Iterable[Frame]],
+        *,
+        person: str,
+        depth_unit: float,
     ) -> None:
-        self.place(change, _written(change, frames, depth_unit), label, person=person)
+        """Write takes, and then add them all in one change."""
+        with self.history.drafts() as drafts:
+            clips = [_written(drafts, frames, depth_unit) for frames in takes]
+            self.adopt(title, label, clips, person=person)
 
-    def place(self, change: Change, clip: Path, label: str, *, person: str) -> None:
-        """Move a clip into a gesture's folder, under the person's next number."""
-        home = self._home_of(self.label(label))
-        taken = {folded(entry.stem) for entry in home.iterdir()} if home.exists() else set()
-        stem = next(s for n in count(1) if folded(s := f"{escaped(person)}_{n}") not in taken)
-        change.move(clip, home / f"{stem}{'' if clip.is_dir() else clip.suffix}")
+    def adopt(self, title: str, label: str, clips: Iterable[Path], *, person: str) -> None:
+        """Add clips from the history's drafts."""
+        with self.history.change(title) as change:
+            for clip in clips:
+                change.add(clip, self._next_path(change, label, person, clip.suffix))
 
     def trim(self, take: str, start: float, end: float) -> None:
-        with self.history.change(f"trim {take}") as change:
+        with self.history.drafts() as drafts, self.history.change(f"trim {take}") as change:
             path = self.clip(take).path
             if path.suffix != ".mkv" and path.with_suffix(".mkv").exists():
                 raise DataError(take, "has a namesake that ends in .mkv", "Rename one of them")
             with open_source(path) as source:
-                draft = _written(change, _between(source, start, end), source.depth_unit)
+                draft = _written(drafts, _between(source, start, end), source.depth_unit)
             change.discard(path)
-            change.move(draft, path.with_suffix(".mkv"))
+            change.add(draft, path.with_suffix(".mkv"))
 
     def relabel(self, take: str, label: str) -> None:
-        with self.history.change(f"move {take} to {shown(label)}") as change:
+        title = f"move {take} to {shown(label)}"
+        with self.history.drafts() as drafts, self.history.change(title) as change:
             recording = self.clip(take)
-            self.place(change, recording.path, label, person=recording.person)
-            _tidy(change, recording.path.parent)
+            if recording.label == self.label(label):
+                raise SettingError(take, "is there already", "Choose another gesture")
+            path, person = recording.path, recording.person
+            target = self._next_path(change, label, person, "" if path.is_dir() else path.suffix)
+            if settings_for(path, CameraSettings()) == settings_for(target, CameraSettings()):
+                change.move(path, target)
+            else:  # it leaves a camera.json behind, so it must carry its own settings
+                with open_source(path) as source:
+                    draft = _written(drafts, source, source.depth_unit)
+                change.add(draft, self._next_path(change, label, person, draft.suffix))
+                change.discard(path)
+            self._discard_if_last(change, path)
 
     def delete(self, take: str) -> None:
         with self.history.change(f"delete {take}") as change:
             path = self.clip(take).path
             change.discard(path)
-            _tidy(change, path.parent)
+            self._discard_if_last(change, path)
 
     def delete_gesture(self, label: str) -> None:
         with self.history.change(f"delete {shown(label)}") as change:
@@ -101,11 +127,24 @@ class Folder:
     def rename(self, change: Change, label: str, name: str) -> str:
         """Rename a gesture, and return its new label."""
         home, known = self._existing(label), self._home_of(self.label(name))
-        if known != home and known.exists():
+        name = OTHER if self.label(name) == OTHER else clean_label(name)
+        if (known != home and known.exists()) or name == _label_of(home):
             remedy = "Choose another name, or move the takes there one by one"
             raise SettingError(name, "is already in the folder", remedy)
-        change.move(home, self.root / escaped(clean_label(name)))
-        return clean_label(name)
+        change.move(home, self.root / escaped(name))
+        return name
+
+    def _next_path(self, change: Change, label: str, person: str, suffix: str) -> Path:
+        """In a gesture's folder, under the person's first free number."""
+        home = self._home_of(self.label(label))
+        taken = {folded(entry.stem) for entry in (*home.glob("*"), *change.fills(home))}
+        stem = next(s for n in count(1) if folded(s := f"{escaped(person)}_{n}") not in taken)
+        return home / f"{stem}{suffix}"
+
+    def _discard_if_last(self, change: Change, path: Path) -> None:
+        """A gesture's folder without a take would stop training."""
+        if sum(path.parent in r.path.parents for r in self.recordings().values()) == 1:
+            change.discard(path.parent)
 
     def _existing(self, label: str) -> Path:
         home = self._home_of(self.label(label))
@@ -119,15 +158,15 @@ class Folder:
 
 
 def shown(label: str) -> str:
-    return "anything else" if label == OTHER else label
+    return OTHER_NAME if label == OTHER else label
 
 
 def _label_of(home: Path) -> str:
     return clean_label(unescaped(home.name))
 
 
-def _written(change: Change, frames: Iterable[Frame], depth_unit: float) -> Path:
-    with TakeWriter(change.drafts, "new", person="take", depth_unit=depth_unit) as writer:
+def _written(drafts: Path, frames: Iterable[Frame], depth_unit: float) -> Path:
+    with TakeWriter(drafts, "new", person="take", depth_unit=depth_unit) as writer:
         for frame in frames:
             writer.write(frame)
     assert writer.path is not None
@@ -143,9 +182,3 @@ def _between(frames: Iterable[Frame], start: float, end: float) -> Iterator[Fram
     if not times or times[-1] - times[0] < SHORTEST_TAKE:
         cause = f"would leave less than {SHORTEST_TAKE:g} s"
         raise SettingError("That trim", cause, "Keep the whole movement")
-
-
-def _tidy(change: Change, home: Path) -> None:
-    """A gesture's folder without a take would stop training."""
-    if all(entry.name == SETTINGS_FILE for entry in visible_entries(home)):
-        change.discard(home)

@@ -4,15 +4,16 @@ import math
 import threading
 from collections import deque
 from dataclasses import replace
+from itertools import groupby
 
 import cv2
-import numpy as np
 
 from gestrel.core.frame import Frame, Intrinsics, Kind
 from gestrel.core.track import Sample, Track
 from gestrel.model.examples import main_track
-from gestrel.motion.activity import STIRRING, activity, moving_part
+from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import SHORTEST_INTERVAL
+from gestrel.spotting.rests import movements
 
 SECONDS = 20.0
 """Time to make a gesture, see it go wrong, and walk to the mouse."""
@@ -20,10 +21,10 @@ MOST_BYTES = 240e6
 """17 seconds of 640×480 colour, or 13 of depth."""
 MOST_PIXELS = 640 * 480
 """A larger picture is reduced to this, a webcam's usual size."""
-PAUSE = 1.2
-"""Seconds of stillness that end a movement. A pose within a gesture is held for less."""
 MARGIN = 0.5
 """Seconds of rest kept on either side of a movement, in which the tracker finds the person."""
+SHORTEST_REST = 0.2
+"""Seconds. A movement that ended more lately may only be turning."""
 
 
 class Recent:
@@ -67,16 +68,22 @@ class Recent:
         moving = moving_part(track) if track else None
         return (float(moving.times[0]), float(moving.times[-1])) if moving else None
 
-    def last_movement(self) -> tuple[float, float] | None:
-        """The latest that has ended, and so not the reach for the mouse."""
-        if not (samples := self._samples(-math.inf, math.inf)):
-            return None
-        track = Track.of(samples)
-        stirring = track.times[activity(track) > STIRRING]
-        bursts = np.split(stirring, np.flatnonzero(np.diff(stirring) > PAUSE) + 1)
-        ended = [burst for burst in bursts if len(burst) and self.now - burst[-1] > MARGIN]
-        found = (self.movement(burst[0] - MARGIN, burst[-1] + MARGIN) for burst in reversed(ended))
-        return next(filter(None, found), None)
+    def movements(self) -> list[Track]:
+        """Those that are held from rest to rest, oldest first."""
+        found = []
+        for _, run in groupby(self._samples(-math.inf, math.inf), lambda sample: sample.stint):
+            track, spans = Track.of(list(run)), list[list[float]]()
+            for piece in movements(track):
+                if spans and piece.times[0] - spans[-1][1] < MARGIN:
+                    spans[-1][1] = piece.times[-1]
+                else:
+                    spans.append([piece.times[0], piece.times[-1]])
+            found += [
+                Track.of(self._samples(start, end))
+                for start, end in spans
+                if self.start < start and end < self.now - SHORTEST_REST
+            ]
+        return found
 
     def _samples(self, start: float, end: float) -> list[Sample]:
         with self._lock:

@@ -1,10 +1,12 @@
 """The studio's parts, and the path of each frame through them."""
 
+import math
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +21,9 @@ from gestrel.outputs import Report
 from gestrel.sources.frames import MILLIMETRE
 from gestrel.studio.bindings import Bindings
 from gestrel.studio.commands import add_commands
+from gestrel.studio.corrections import Times, missed, overlaps
 from gestrel.studio.folder import Folder, shown
+from gestrel.studio.keeper import Footage, Keeper
 from gestrel.studio.overview import overview
 from gestrel.studio.recent import Recent
 from gestrel.studio.recorder import Cue, record
@@ -58,11 +62,14 @@ class Studio:
         self.trainer = Trainer(
             Teacher(self.folder, kind), on_takes=self._show_takes, on_course=self._show_course
         )
+        self.keeper = Keeper(self._save, self._show_unsaved)
         self._sampler = Sampler(body_tracker(kind), (*Recipe().method.channels, DYNAMICS))
         self._recent = Recent()
         self._saver = ThreadPoolExecutor(1, "saver")
         self._cues: Iterator[Cue] | None = None
         self._cue: Cue | None = None
+        self._recorded_until = -math.inf
+        self._corrected: list[Times] = []
         self._oldest_held: int | None = None
         self._cleanup = ExitStack()
         add_commands(self)
@@ -71,9 +78,11 @@ class Studio:
         self._cleanup.enter_context(self.server)
         self._cleanup.callback(self.bindings.switch_off)
         self._cleanup.callback(self.trainer.stop)
+        self._cleanup.callback(self.keeper.save_again)
         self._cleanup.enter_context(self._saver)  # a finished take is saved even on Ctrl-C
         facts = {"folder": str(self.folder.root), "kind": self.kind, "threshold": THRESHOLD}
         self.server.publish("studio", facts | {"builtin": sorted(GESTURES)})
+        self.server.publish("history", self.folder.history.overview())
         self.trainer.start()
         return self
 
@@ -108,9 +117,7 @@ class Studio:
             raise SettingError("Takes", f"cannot be {takes}", f"Ask for 1 to {MOST_TAKES}")
         if self._cues:
             raise SettingError("The camera", "is already recording", "Stop that first")
-        self._cues = record(
-            self._recent, label, takes, lambda take: self._saver.submit(self._keep, label, take)
-        )
+        self._cues = self._recording(label, takes)
 
     def stop(self) -> None:
         """Stop recording. The takes that are finished stay."""
@@ -118,17 +125,30 @@ class Studio:
         self.server.publish("cue", None)
 
     def correct(self, label: str, moment: int = 0) -> None:
-        """Make a movement of the log, or else the last one, into a take of `label`."""
+        """Make a movement of the log, or else the one that was missed, into a take of `label`."""
         label = self.accept(label)
+        settled = [(-math.inf, self._recorded_until), *self._corrected]
         if moment:
             found = self.moment(moment)
-            times = (found.start, found.end) if found.start >= self._recent.start else None
+            times = found.start, found.end
+            if found.start < self._recent.start:
+                raise DataError("That movement", "is no longer held", "Do it again, and then click")
+            if overlaps(times, self._corrected):
+                raise DataError("That movement", "is corrected already", "Undo that first")
         else:
-            times = self._recent.last_movement()
-        if times is None:
-            remedy = "Do it again, rest for a moment, and then click"
-            raise DataError("The last seconds", "no longer hold that movement", remedy)
-        self._save(label, self._recent.around(*times), f"correct a movement to {shown(label)}")
+            events = [m.event for m in self.watch.moments if m.event]
+            settled += [(event.start, event.end) for event in events if event.label == label]
+            model = self.trainer.course.model
+            times = missed(self._recent, label, model, self.kind, settled=settled)
+        self._show_corrected([*(t for t in self._corrected if t[1] > self._recent.start), times])
+        title = f"correct a movement to {shown(label)}"
+        self.keeper.keep(Footage(label, title, self._recent.around(*times)))
+
+    def undo(self, step: int = 0) -> str:
+        """Take back the last change. If that was a correction, another can be made instead."""
+        title = self.folder.history.undo(step)
+        self._show_corrected(self._corrected[:-1])
+        return title
 
     def moment(self, number: int) -> Moment:
         for moment in self.watch.moments:
@@ -138,6 +158,8 @@ class Studio:
 
     def accept(self, label: str) -> str:
         """Check that the folder can take a new example of this name, and return its label."""
+        if self.keeper.fault:
+            raise DataError("A take", "is not saved yet", "Save it again, or discard it")
         for take in self.trainer.course.takes:
             if take.kind not in (None, self.kind):
                 cause = f"is {take.kind} video, but the camera gives {self.kind}"
@@ -153,6 +175,7 @@ class Studio:
             yield
         finally:
             self.trainer.refresh()
+            self.server.publish("history", self.folder.history.overview())
 
     def show_actions(self) -> None:
         try:
@@ -168,29 +191,42 @@ class Studio:
         cue = next(cues, None) if cues else None
         if cues and cue is None:
             self._cues = None
+        if cue:
+            self._recorded_until = self._recent.now
         if cue != self._cue:
             self._cue = cue
             self.server.publish("cue", cue)
 
-    def _keep(self, label: str, frames: list[Frame]) -> None:
-        try:
-            self._save(label, frames, f"record a take of {shown(label)}")
-        except GestrelError as error:
-            self.stop()
-            self.server.announce("error", f"The take was not saved. {error}")
+    def _recording(self, label: str, takes: int) -> Iterator[Cue]:
+        def keep(frames: list[Frame]) -> None:
+            with suppress(GestrelError):  # the keeper shows it
+                self.keeper.keep(Footage(label, f"record a take of {shown(label)}", frames))
 
-    def _save(self, label: str, frames: list[Frame], title: str) -> None:
-        with self.changing(), self.folder.history.change(title) as change:
-            self.folder.add(change, label, frames, person="me", depth_unit=self._depth_unit)
+        made = yield from record(self._recent, label, takes, partial(self._saver.submit, keep))
+        self.server.announce("recorded", {"label": label, "made": made, "takes": takes})
+
+    def _save(self, footage: Footage) -> None:
+        title, label, unit = footage.title, footage.label, self._depth_unit
+        with self.changing():
+            self.folder.add(title, label, [footage.frames], person="me", depth_unit=unit)
+
+    def _show_unsaved(self, takes: int, fault: str | None) -> None:
+        if fault:
+            self.stop()
+        self.server.publish("unsaved", fault and {"takes": takes, "fault": fault})
+
+    def _show_corrected(self, corrected: list[Times]) -> None:
+        self._corrected = corrected
+        self.server.publish("corrected", corrected)
 
     def _show_takes(self, takes: list[Take]) -> None:
-        """List a new take at once, with what is already known of the others."""
+        """List a new take at once, with what is known of the others, and no advice on what next."""
         course = self.trainer.course
         known = {(take.name, take.version): take for take in course.takes}
         takes = [known.get((take.name, take.version), take) for take in takes]
         if [id(take) for take in takes] != [id(take) for take in course.takes]:
             self.server.publish("learning", True)
-            self._show(replace(course, takes=takes), next=None)
+            self._show(replace(course, takes=takes), next=False)
 
     def _show_course(self, course: Course) -> None:
         self._show(course)
@@ -198,8 +234,7 @@ class Studio:
         self.server.publish("learning", False)
 
     def _show(self, course: Course, **overrides: object) -> None:
-        undo = self.folder.history.last
-        self.server.publish("course", overview(course) | {"undo": undo} | overrides)
+        self.server.publish("course", overview(course) | overrides)
 
     def _show_report(self, report: Report) -> None:
         self.server.announce("acted", {"text": report.text, "outcome": report.outcome})

@@ -62,7 +62,8 @@ class Watch:
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            {"id": m.id, "end": m.end, "matches": m.matches, "event": m.event} for m in self.moments
+            {"id": m.id, "start": m.start, "end": m.end, "matches": m.matches, "event": m.event}
+            for m in self.moments
         ]
 
     def explain(self, moment: Moment, model: Model | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -113,7 +113,7 @@ class Server:
             stack.callback(self._loop.call_soon_threadsafe, self._loop.stop)
             runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=0.5)
             self._run(runner.setup())
-            stack.callback(lambda: self._run(runner.cleanup()))
+            stack.callback(lambda: self._run(_shut_down(runner)))
             self._run(web.SockSite(runner, listener).start())
             self._cleanup.push(stack.pop_all())
         return self
@@ -125,7 +125,7 @@ class Server:
         asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def _send(self, key: object, message: Message, *, keep: bool) -> None:
-        if not self._loop.is_closed():
+        with suppress(RuntimeError):  # the server has stopped
             self._loop.call_soon_threadsafe(self._tabs.send, key, message, keep)
 
     @web.middleware
@@ -145,6 +145,15 @@ def _listen(port: int) -> socket.socket:
         cause = "is in use by another program" if busy else "is not open to this user"
         remedy = "Choose another with --port, or leave that out to take a free one"
         raise SettingError(f"Port {port}", cause, remedy) from error
+
+
+async def _shut_down(runner: web.AppRunner) -> None:
+    await runner.cleanup()
+    # Commands of a tab that has left are no longer the runner's.
+    unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in unfinished:
+        task.cancel()
+    await asyncio.gather(*unfinished, return_exceptions=True)
 
 
 async def _file(path: Path, _: web.Request) -> web.Response:

@@ -1,20 +1,33 @@
 // The countdown, large enough to read from across the room.
 
-import { OTHER, shown } from "./common.js";
+import { OTHER, counted, link, shown } from "./common.js";
 import { $, reporting, toast } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
 
+const BEEP = { seconds: 0.15, loudness: 0.15, hertz: { go: 880, countdown: 440 } };
+
 let current = null;
-let stopped = false;
+let opener = null;
+let speaker = null;
 
-const stop = reporting(() => {
-  stopped = true;
-  return call("stop");
-});
+const stop = reporting(() => call("stop"));
 
-function words({ label, phase, seconds, missed }) {
+/** For someone who is not looking at the screen. Browsers allow sound only after a click or key. */
+function beep(hertz) {
+  if (!hertz || document.hidden || !navigator.userActivation?.hasBeenActive) return;
+  speaker ??= new AudioContext();
+  const tone = new OscillatorNode(speaker, { frequency: hertz });
+  const fade = new GainNode(speaker, { gain: BEEP.loudness });
+  fade.gain.setTargetAtTime(0, speaker.currentTime, BEEP.seconds / 3);
+  tone.connect(fade).connect(speaker.destination);
+  tone.start();
+  tone.stop(speaker.currentTime + 2 * BEEP.seconds);
+}
+
+function words({ label, take, phase, seconds, missed }) {
   if (phase === "countdown") {
-    return [seconds, missed ? "No movement was seen. Once more." : "Get ready, with your hands at rest."];
+    if (missed) return [seconds, "No whole movement was seen. Once more."];
+    return [seconds, take > 1 ? "Got it. Back to rest for the next." : "Get ready, with your hands at rest."];
   }
   if (phase === "steady") return ["Hold still", "The take starts from rest."];
   if (label === OTHER) return ["Act natural", `Sit, talk, drink, fidget. No gestures. ${seconds} s`];
@@ -27,17 +40,24 @@ on("cue", (cue) => {
   $("#cue").hidden = !cue;
   document.body.classList.toggle("recording", Boolean(cue));
   if (!cue) {
-    if (before && !stopped) toast("Recording has ended. Try your gestures under Test.");
-    stopped = false;
+    if (before) opener?.focus({ preventScroll: true });
     return;
   }
+  if (cue.phase !== before?.phase) beep(BEEP.hertz[cue.phase]);
   $("#cue").className = cue.phase;
   $("#cue-title").textContent = `${shown(cue.label)} · take ${cue.take} of ${cue.takes}`;
   [$("#cue-word").textContent, $("#cue-note").textContent] = words(cue);
   if (!before) {
+    opener = document.activeElement;
     scrollTo(0, 0);
     $("#stop").focus({ preventScroll: true });
   }
+});
+
+on("recorded", ({ label, made, takes }) => {
+  const done = `Recorded ${counted(made, "take")} of ${shown(label)}.`;
+  if (made === takes) return toast(done, { buttons: [link("Test it", "test")] });
+  toast(`${done} No movement was seen in the last attempts. Keep your head, shoulders and hands in view.`, { error: true });
 });
 
 $("#stop").onclick = stop;

@@ -1,7 +1,7 @@
 // The frame of the page: preview, tabs, status and undo.
 
-import { counted, undo } from "./common.js";
-import { $, toast } from "./shared/dom.js";
+import { counted, redo, undo } from "./common.js";
+import { $, reporting, toast } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
 import { mountPreview } from "./shared/preview.js";
 import "./cue.js";
@@ -49,12 +49,20 @@ on("studio", ({ folder, kind }) => {
 });
 on("connected", (connected) => showStatus({ connected }));
 on("learning", (learning) => showStatus({ learning }));
-on("course", (course) => {
-  showStatus({ labels: course.labels });
-  Object.assign($("#undo"), { disabled: !course.undo, title: course.undo ? `Undo: ${course.undo}` : "" });
+on("course", ({ labels }) => showStatus({ labels }));
+on("history", (history) => {
+  Object.assign($("#undo"), { disabled: !history.undo, title: history.undo ? `Undo: ${history.undo}` : "" });
+  Object.assign($("#redo"), { hidden: !history.redo, title: `Redo: ${history.redo}` });
+});
+on("unsaved", (unsaved) => {
+  $("#unsaved").hidden = !unsaved;
+  if (unsaved) $("#unsaved p").textContent = `Not saved yet, but held in memory: ${counted(unsaved.takes, "take")}. ${unsaved.fault}`;
 });
 on("error", (message) => toast(message, { error: true }));
 
-$("#undo").onclick = undo;
+$("#undo").onclick = () => undo();
+$("#redo").onclick = redo;
+$("#save-again").onclick = reporting(() => call("save_again"));
+$("#discard").onclick = reporting(() => call("discard_unsaved"));
 // Files may have been changed in another program meanwhile.
 addEventListener("focus", () => call("refresh").catch(() => {}));

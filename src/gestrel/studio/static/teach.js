@@ -1,6 +1,6 @@
 // The Teach panel: gestures and their takes, advice, and the ways to add more.
 
-import { OTHER, ask, change, counted, shown } from "./common.js";
+import { OTHER, ask, change, counted, link, shown } from "./common.js";
 import { play } from "./player.js";
 import { $, fill, h, reporting, toast } from "./shared/dom.js";
 import { call, on, post } from "./shared/link.js";
@@ -64,11 +64,12 @@ function showCourse() {
   const takesOf = (label) => course.gestures.find((gesture) => gesture.label === label)?.takes ?? [];
   const look = (take) => h("button", { class: "small", onclick: () => play(take, take.label, labels()) }, "Look");
   const { next, fault, advice, tables } = course;
-  const go = next && h("button", { class: "small primary", onclick: () => record(next.label, next.takes) }, "Record now");
+  const ready = next === null && course.labels.length > 0 && !fault;
+  const go = next && h("button", { class: "small primary", "data-key": "next", onclick: () => record(next.label, next.takes) }, "Record now");
   fill(
     $("#advice"),
     fault && note("bad", fault),
-    next && note("next", next.text, go),
+    next ? note("next", next.text, go) : ready && note("good", "That is enough to go on.", link("Test it", "test")),
     takes.filter((take) => take.warning).map((take) => note("warn", named(take), look(take))),
     advice.filter(({ example }) => !takes.some(({ name }) => name === example)).map(({ message }) => note("warn", message)),
     tables.map((table) => note(table.warning ? "warn" : "", table.warning ? named(table) : `${table.name} is learned from its table.`)),
@@ -83,6 +84,7 @@ function named({ name, warning }) {
 
 async function rename(label) {
   const input = h("input", { value: label, required: true, maxlength: 48, "aria-label": "New name" });
+  input.select();
   if ((await ask(`Rename ${label}`, "Rename", input)) && input.value !== label) {
     change("rename", { label, name: input.value }, `Renamed ${label} to ${input.value}.`);
   }
@@ -92,13 +94,15 @@ async function upload(files, label) {
   if (!files.length) return;
   if (label === undefined) {
     const input = h("input", { value: $("#name").value, list: "known", required: true, "aria-label": "Gesture" });
-    const known = h("datalist", { id: "known" }, labels().map((value) => h("option", { value }, shown(value))));
+    const known = h("datalist", { id: "known" }, labels().map((label) => h("option", { value: shown(label) })));
     const help = h("p", { class: "muted" }, "Each video should show one performance.");
     if (!(await ask(`Which gesture is in ${counted(files.length, "video")}?`, "Add", input, known, help))) return;
     label = input.value;
   }
   for (const file of files) {
     await reporting(async () => {
+      await call("offer", { name: file.name, size: file.size, label });
+      toast(`Reading ${file.name}…`);
       await post(`upload?${new URLSearchParams({ label, name: file.name })}`, file);
       toast(`Added ${file.name} to ${shown(label)}.`);
     })();
@@ -118,6 +122,7 @@ const addBuiltin = reporting(async () => {
 
 on("studio", (studio) => (builtin = studio.builtin));
 on("course", (news) => {
+  if (!course.labels && !news.gestures.length) $("#name").focus({ preventScroll: true });
   course = news;
   showCourse();
 });

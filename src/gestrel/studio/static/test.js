@@ -1,6 +1,6 @@
 // The Test panel: meters, the explanation, the log, and corrections.
 
-import { OTHER, change, sentence } from "./common.js";
+import { OTHER, change, link, sentence } from "./common.js";
 import { $, fill, h } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
 
@@ -9,12 +9,15 @@ const FLASH_MS = 1800;
 let labels = [];
 let threshold = 0.5;
 let log = { moments: [], oldestHeld: null };
+let corrected = [];
 let pinned = null;
 let explained = "";
 let flashed = null;
 let flashTimer = 0;
 
 const isHeld = (moment) => log.oldestHeld !== null && moment.id >= log.oldestHeld;
+const isCorrected = (moment) => corrected.some(([start, end]) => start < moment.end && moment.start < end);
+const isOpen = (moment) => isHeld(moment) && !isCorrected(moment);
 const clock = (time) => `${Math.floor(time / 60)}:${String(Math.floor(time % 60)).padStart(2, "0")}`;
 const percent = (share) => `${Math.floor(100 * share)}%`;
 
@@ -45,20 +48,21 @@ function row(moment) {
   };
   const [best] = moment.matches;
   const text = moment.event ? moment.event.label : `passed over, nearest ${best.label}`;
-  const cells = [h("time", {}, clock(moment.end)), h("span", { class: "grow" }, text), percent(best.confidence)];
+  const mark = isCorrected(moment) && h("small", {}, "corrected");
+  const cells = [h("time", {}, clock(moment.end)), h("span", { class: "grow" }, text), mark, percent(best.confidence)];
   return h("li", {}, h("button", attributes, cells));
 }
 
 function showCorrections(chosen) {
   const wrong = chosen ?? log.moments.findLast((moment) => moment.event && isHeld(moment));
+  $("#which").textContent = wrong?.event ? `${wrong.event.label} at ${clock(wrong.end)}` : "";
   Object.assign($("#not-gesture"), {
-    textContent: wrong?.event ? `That was not a gesture (${wrong.event.label}, ${clock(wrong.end)})` : "That was not a gesture",
-    disabled: !wrong || !isHeld(wrong),
+    disabled: !wrong || !isOpen(wrong),
     onclick: () => change("correct", { label: OTHER, moment: wrong.id }, "Saved as anything else."),
   });
   const missed = (label) => {
     const onclick = () => change("correct", { label, moment: chosen?.id ?? 0 }, `Saved as a take of ${label}.`);
-    return h("button", { class: "small", "data-key": label, disabled: chosen && !isHeld(chosen), onclick }, label);
+    return h("button", { class: "small", "data-key": label, disabled: chosen && !isOpen(chosen), onclick }, label);
   };
   fill($("#missed"), h("span", { class: "muted" }, "You missed this one:"), labels.map(missed));
 }
@@ -67,6 +71,10 @@ async function explain(moment) {
   const key = moment ? `${moment.id} ${moment.end}` : "";
   if (key === explained || document.body.dataset.panel !== "test") return;
   explained = key;
+  if (moment && $("#entities").hidden) {
+    fill($("#words"), h("p", { class: "muted" }, "Describing the movement…"));
+    $("#entities").hidden = false;
+  }
   const answer = moment && (await call("explain", { moment: moment.id }).catch(() => null));
   if (key !== explained) return;
   const { words = [], differences = [], blocks = null } = answer ?? {};
@@ -77,16 +85,18 @@ async function explain(moment) {
   );
   // The drawing holds only the library's own words and numbers, never a name.
   $("#blocks").innerHTML = blocks ?? "";
-  $("#entities").hidden = !blocks;
+  $("#blocks").hidden = !blocks;
+  $("#entities").hidden = !answer;
 }
 
 function show() {
   const chosen = log.moments.find(({ id }) => id === pinned);
   const moment = chosen ?? log.moments.at(-1);
-  const waiting = labels.length ? "Try a gesture" : "Teach a gesture first, then try it here.";
+  const waiting = labels.length ? "Try a gesture" : "No gestures to test yet";
+  fill($("#elsewhere"), !labels.length && link("Teach one", "teach"));
   $("#verdict").textContent = moment && labels.length ? title(moment) : waiting;
   $("#unpin").hidden = !chosen;
-  $("#meters").hidden = $("#correct").hidden = !labels.length;
+  $("#meters").hidden = $("#legend").hidden = $("#correct").hidden = !labels.length;
   $("#log-card").hidden = !log.moments.length;
   fill($("#meters"), labels.flatMap((label) => meter(label, moment?.matches.find((m) => m.label === label))));
   fill($("#log"), log.moments.toReversed().map(row));
@@ -110,6 +120,10 @@ function flash(moment) {
 on("studio", (studio) => (threshold = studio.threshold));
 on("course", (course) => {
   labels = course.labels;
+  show();
+});
+on("corrected", (times) => {
+  corrected = times;
   show();
 });
 on("log", (news) => {

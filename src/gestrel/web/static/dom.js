@@ -28,7 +28,9 @@ export function fill(parent, ...children) {
 /** Show a passing message in the page's `#toasts`, with any buttons after it. */
 export function toast(message, { error = false, buttons = [] } = {}) {
   const note = h("div", { class: error ? "toast error" : "toast" }, h("span", {}, message), buttons);
-  for (const earlier of $("#toasts").querySelectorAll(".toast:not(.error)")) earlier.remove();
+  for (const earlier of [...$("#toasts").children]) {
+    if (!earlier.matches(".error") || earlier.textContent === note.textContent) earlier.remove();
+  }
   $("#toasts").append(note);
   setTimeout(() => note.remove(), TOAST_MS);
 }

@@ -43,6 +43,8 @@ export function paint(canvas, picture, kind) {
   pen.setTransform(-canvas.width, 0, 0, canvas.width, canvas.width, 0);
   pen.drawImage(picture, 0, 0, 1, height / canvas.width);
   if (kind === "depth") {
+    pen.globalCompositeOperation = "screen"; // brightens a distant person, but not the black
+    pen.drawImage(picture, 0, 0, 1, height / canvas.width);
     pen.globalCompositeOperation = "multiply";
     pen.fillStyle = DEPTH_TINT;
     pen.fillRect(0, 0, 1, height / canvas.width);
