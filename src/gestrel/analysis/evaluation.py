@@ -2,26 +2,30 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gestrel.analysis.folds import people_of, takes_of
-from gestrel.analysis.material import Clip, Moment, clips_in, examples_in, moments_of, spans_in
+from gestrel.analysis.material import Clip, clips_in, examples_in, spans_in
+from gestrel.analysis.readings import Reading, events_in, read_through
 from gestrel.analysis.results import Evaluation, Trial
 from gestrel.analysis.scoring import score_events
 from gestrel.core.errors import DataError, GestrelError, SourceError
+from gestrel.core.event import Event
 from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
 from gestrel.methods.registry import method_named
 from gestrel.model.examples import Example, Lesson, read_lesson
+from gestrel.model.jobs import as_done, in_order, is_spread, process_lost
 from gestrel.model.labels import known_labels
 from gestrel.model.model import Model
 from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import labels_in, learn
-from gestrel.sources import CameraSettings, Recording, find_recordings, open_source
+from gestrel.sources import CameraSettings, Recording, find_recordings
 
 Path = str | os.PathLike[str]
 
@@ -131,14 +135,15 @@ class _Test:
             else f"The long recordings were tested in {len({*folds})} groups, each by the others."
         )
         background = [example for _, example in self._read(others).examples]
-        tracked = [list(self._moments(recording)) for recording in long]
-        examples = [list(examples_in(*pair)) for pair in zip(long, tracked, strict=True)]
+        tracked = list(zip(long, self._read_through(long), strict=True))
+        examples = [list(examples_in(recording, read.moments)) for recording, read in tracked]
         for fold in self._in_turn(folds):
             rest = [e for f, own in zip(folds, examples, strict=True) if f != fold for e in own]
             if model := self._learn([*rest, *background]):
-                for its_fold, recording, moments in zip(folds, long, tracked, strict=True):
+                for its_fold, (recording, read) in zip(folds, tracked, strict=True):
                     if its_fold == fold:
-                        self._spot(model, recording, moments)
+                        events = events_in(read.moments, model, read.kind) if read.kind else []
+                        self._score(model, recording, events, read.seconds)
 
     def finish(self) -> Evaluation:
         if self._untaught:
@@ -171,18 +176,15 @@ class _Test:
         self.result.trials.append(Trial(clip.source, clip.label, verdict, clip.problem))
 
     def _spot_in_files(self, model: Model, long: Sequence[Recording]) -> None:
-        for recording in long:
-            self._spot(model, recording, self._moments(recording, model))
+        lean = replace(model, examples=())  # each job gets a copy
+        for recording, reading in zip(long, self._read_through(long, lean), strict=True):
+            self._score(model, recording, reading.events, reading.seconds)
 
-    def _spot(self, model: Model, recording: Recording, moments: Iterable[Moment]) -> None:
-        events, stream, time = [], None, 0.0
-        for time, sample in moments:
-            assert self._kind is not None
-            stream = stream or model.event_stream(self._kind)
-            events += stream.update(time, sample)
-        events += stream.flush() if stream else []
+    def _score(
+        self, model: Model, recording: Recording, events: Sequence[Event], seconds: float
+    ) -> None:
         spans = [replace(s, label=self._as_taught(model, s.label)) for s in recording.spans or ()]
-        self.result.scores[str(recording.path)] = score_events(events, spans, time)
+        self.result.scores[str(recording.path)] = score_events(events, spans, seconds)
 
     def _as_taught(self, model: Model, label: str) -> str:
         """The model's spelling of a label, or `_other` if it does not know the gesture."""
@@ -212,22 +214,28 @@ class _Test:
             self._report(error)
         return lesson
 
-    def _moments(self, recording: Recording, model: Model | None = None) -> Iterable[Moment]:
-        """Track a long recording as far as it can be read. What lies beyond will be missed."""
-        try:
-            with (
-                model.open(recording.path, **self._camera)
-                if model
-                else open_source(recording.path, CameraSettings(**self._camera))
-            ) as source:
-                self._note_kind(recording, source.kind)
-                for moment in moments_of(source, self._recipe.sampler(source.kind)):
-                    share = moment[0] / source.duration if source.duration else 0
-                    self._progress(self._done + min(share, 1), self._total)
-                    yield moment
-        except SourceError as error:
-            self._report(error)
-        self._done += 1
+    def _read_through(
+        self, long: Sequence[Recording], model: Model | None = None
+    ) -> Iterator[Reading]:
+        def advance(share: float) -> None:
+            self._progress(self._done + share, self._total)
+
+        read = partial(
+            read_through,
+            recipe=self._recipe,
+            camera=self._camera,
+            model=model,
+            progress=None if is_spread(long) else advance,
+        )
+        readings = in_order(as_done(read, long, lambda r: Reading(error=process_lost(r.path))))
+        for recording, reading in zip(long, readings, strict=True):
+            if reading.kind:
+                self._note_kind(recording, reading.kind)
+            if reading.error:
+                self._report(reading.error)
+            self._done += 1
+            advance(0)
+            yield reading
 
     def _note_kind(self, recording: Recording, kind: Kind) -> None:
         if self._kind not in (None, kind):

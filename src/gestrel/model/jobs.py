@@ -46,9 +46,12 @@ def as_done(
 ) -> Iterator[tuple[int, Result]]:
     """Yield each item's place and result as it comes. `lost` stands in where a process died."""
     pool = _pool.get()
-    if pool is None or len(items) < 2:
-        return enumerate(map(work, items))
-    return pool.run(work, items, lost)
+    return pool.run(work, items, lost) if pool and is_spread(items) else enumerate(map(work, items))
+
+
+def is_spread(items: Sequence[object]) -> bool:
+    """Whether `as_done` would hand these to other processes, where no callback can follow."""
+    return _pool.get() is not None and len(items) > 1
 
 
 def in_order(placed: Iterable[tuple[int, Result]]) -> Iterator[Result]:
