@@ -1,0 +1,162 @@
+import base64
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from gestrel import GestrelError
+from gestrel.outputs import Outcome
+
+PRESS = """
+import sys
+from gestrel import GestrelError
+from gestrel.outputs import check_actions, try_action
+try:
+    actions = [{"gesture": "wave", "keys": keys} for keys in sys.argv[1:]]
+    for action in check_actions({"action": actions}, ["wave"]).actions:
+        try_action(action)
+except GestrelError as error:
+    sys.exit(str(error))
+"""
+"""In a process of its own, since pynput keeps the first display that it meets."""
+CONTROL = 4
+
+
+def outcome_of(dispatcher, event):
+    dispatcher.dispatch(event)
+    return dispatcher.reports.take()
+
+
+def test_keys_and_chords_reach_a_window(window):
+    keys = ["Page_Down", "ctrl + right", "b", "f5"]
+    subprocess.run([sys.executable, "-c", PRESS, *keys], env=window.environment, check=True)
+    expected = [("Next", 0), ("Control_L", 0), ("Right", CONTROL), ("b", 0), ("F5", 0)]
+    assert [window.take() for _ in expected] == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")
+def test_keys_without_a_desktop_get_one_line():
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    command = [sys.executable, "-c", PRESS, "space"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    (line,) = done.stderr.splitlines()
+    assert "there is no desktop" in line
+
+
+def test_osc_carries_any_label_as_an_argument(acting, event, osc, awkward):
+    with acting({"osc": osc.url, "arguments": ["{label}", "{speed}", 7]}) as dispatcher:
+        for second, label in enumerate(awkward):
+            dispatcher.dispatch(event(label, second))
+            assert osc.take() == ("/gesture", label, 1.0, 7)
+
+
+def test_a_webhook_gets_the_event_its_login_and_its_headers(acting, event, web):
+    action = {"webhook": f"http://ann:p%40ss@{web.host}/a b?key=1", "headers": {"x-room": "hall"}}
+    with acting(action) as dispatcher:
+        assert outcome_of(dispatcher, event("<b>")).outcome is Outcome.SENT
+    request = web.requests.take()
+    assert (request.path, request.headers["X-Room"]) == ("/a%20b?key=1", "hall")
+    assert request.headers["Authorization"] == f"Basic {base64.b64encode(b'ann:p@ss').decode()}"
+    assert json.loads(request.body)["label"] == "<b>"
+
+
+@pytest.mark.parametrize("status", [307, 401, 500])
+def test_a_refused_webhook_is_reported_once_without_its_secrets(acting, event, web, caplog, status):
+    web.status = status
+    with acting({"webhook": f"http://ann:secret@{web.host}/secret"}) as dispatcher:
+        assert outcome_of(dispatcher, event()).outcome is Outcome.FAILED
+    assert f"was answered with {status}" in caplog.text and "secret" not in caplog.text
+    assert web.requests.qsize() == 1
+
+
+def test_a_hung_target_delays_no_other_and_gets_no_backlog(acting, event, web, osc):
+    web.answering.clear()
+    with acting({"webhook": f"http://{web.host}/"}, {"osc": osc.url}) as dispatcher:
+        for second in range(3):
+            dispatcher.dispatch(event("wave", second))
+            assert osc.take()[1] == "wave"
+        web.requests.take()
+        time.sleep(1.1)  # until those that wait are stale
+        web.answering.set()
+        outcomes = [dispatcher.reports.take().outcome for _ in range(6)]
+        dispatcher.dispatch(event("clap", 9))
+        assert json.loads(web.requests.take().body)["label"] == "clap"
+    assert outcomes.count(Outcome.DROPPED) == 2
+
+
+def test_targets_that_have_stopped_are_reported(acting, event, web, osc):
+    web.shutdown()
+    web.server_close()
+    osc.close()
+    for action in [{"webhook": f"http://{web.host}/"}, {"osc": osc.url}]:
+        with acting(action) as dispatcher:
+            report = outcome_of(dispatcher, event())
+        assert report.outcome is Outcome.FAILED and "refused" in report.text
+
+
+def test_mqtt_keeps_labels_out_of_topics(acting, event, broker, awkward):
+    inbox = broker.subscribe("#")
+    with acting({"mqtt": f"mqtt://{broker.host}/hall/gestures"}) as dispatcher:
+        for second, label in enumerate(awkward):
+            dispatcher.dispatch(event(label, second))
+            message = inbox.take()
+            assert (message.topic, json.loads(message.payload)["label"]) == ("hall/gestures", label)
+
+
+def test_home_assistant_finds_the_gestures_even_if_it_starts_later(acting, event, broker):
+    events = broker.subscribe("hall")
+    action = {"gesture": ["wave", "a/#"], "mqtt": f"mqtt://{broker.host}/hall"}
+    with acting({**action, "home_assistant": True}) as dispatcher:
+        dispatcher.dispatch(event("a/#"))
+        assert json.loads(events.take().payload)["event_type"] == "a/#"
+    late = broker.subscribe("#").take()
+    description = json.loads(late.payload)
+    assert late.topic == f"homeassistant/event/{description['unique_id']}/config"
+    assert (description["state_topic"], description["event_types"]) == ("hall", ["wave", "a/#"])
+
+
+def test_a_broker_that_returns_gets_nothing_from_its_absence(acting, event, broker, until, caplog):
+    seconds = iter(range(10_000))
+    with acting({"mqtt": f"mqtt://{broker.host}/hall"}) as dispatcher:
+
+        def sent(label):
+            return outcome_of(dispatcher, event(label, next(seconds))).outcome is Outcome.SENT
+
+        until(lambda: sent("wave"))
+        broker.stop()
+        until(lambda: "the broker has gone" in caplog.text)
+        assert not sent("wave")
+        broker.start()
+        inbox = broker.subscribe("hall")
+        until(lambda: sent("clap"))
+        assert json.loads(inbox.take().payload)["label"] == "clap"
+
+
+def test_a_broker_that_refuses_the_login_says_so(acting, broker, until, caplog):
+    broker.stop()
+    broker.start(admitting=False)
+    with acting({"mqtt": f"mqtt://ann:secret@{broker.host}/hall", "payload": "TOGGLE"}):
+        until(lambda: "the broker refused" in caplog.text)
+    assert "secret" not in caplog.text
+
+
+def test_a_command_gets_any_label_as_one_argument(acting, event, awkward, capfd):
+    with acting({"command": ["printf", r"%s\n", "{label}"]}) as dispatcher:
+        for second, label in enumerate(awkward):
+            assert outcome_of(dispatcher, event(label, second)).outcome is Outcome.SENT
+    printed = capfd.readouterr()
+    assert (printed.out, printed.err.splitlines()) == ("", awkward)
+
+
+def test_a_command_that_fails_is_reported(acting, event):
+    with acting({"command": ["false"]}) as dispatcher:
+        assert "ended with status 1" in outcome_of(dispatcher, event()).text
+
+
+def test_a_missing_library_gives_its_install_command(acting, osc, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pythonosc.osc_message_builder", None)
+    with pytest.raises(GestrelError, match="pip install python-osc"), acting({"osc": osc.url}):
+        pass

@@ -1,0 +1,152 @@
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import dask
+import pytest
+from distributed import Client, LocalCluster
+
+import gestrel
+from gestrel.model.jobs import as_done, in_order, local_jobs
+
+FILES = ["long.mkv", "empty.mkv", "point.mkv", "wave.mkv"]
+GOOD = [name for name in FILES if name != "empty.mkv"]
+
+
+@pytest.fixture(autouse=True)
+def archive(tmp_path, monkeypatch, gestures, stream):
+    """The longest file comes first, so that those after it finish sooner."""
+    shutil.copy(stream, tmp_path / "long.mkv")
+    shutil.copy(gestures / "point-left/ann_1.mkv", tmp_path / "point.mkv")
+    shutil.copy(gestures / "wave/ann_1.mkv", tmp_path / "wave.mkv")
+    (tmp_path / "empty.mkv").touch()
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def alone(run, model):
+    result = run("spot", model, *FILES, "--json")
+    assert [event["source"] for event in result.records] == ["long.mkv"] * 2 + GOOD
+    assert (result.status, len(result.errors)) == (1, 1)
+    return result.status, result.out, result.errors
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The sources that are opened in this process. Opening one in `faults` raises that, once."""
+
+    class Opened(list):
+        def __init__(self):
+            self.faults = {}
+
+    def spy(model, source, **camera):
+        if source in names.faults:
+            raise names.faults.pop(source)
+        names.append(source)
+        return real(model, source, **camera)
+
+    names, real = Opened(), gestrel.Model.open
+    monkeypatch.setattr(gestrel.Model, "open", spy)
+    return names
+
+
+def test_two_jobs_give_the_same_events_and_errors_in_the_same_order(run, model, alone, opened):
+    result = run("spot", model, *FILES, "--json", "--jobs", 2)
+    assert (result.status, result.out, result.errors) == alone
+    assert opened == []
+
+
+def test_two_jobs_train_the_same_model(run, model, gestures):
+    assert run("train", gestures, "-o", "two.gestrel", "--jobs", 2).status == 0
+    assert Path("two.gestrel").read_bytes() == model.read_bytes()
+
+
+def test_two_jobs_evaluate_alike(run, model, gestures, stream):
+    shutil.copy(stream.with_suffix(".csv"), "long.csv")
+    command = ["evaluate", "--model", model, gestures, stream, "long.mkv", "--json"]
+    (result,) = run(*command, "--jobs", 2).records
+    assert result["streams"]["found"] == 6
+    assert run(*command).records == [result]
+
+
+def test_a_process_that_dies_costs_only_its_own_item():
+    harmless, fatal = signal.SIGCONT, signal.SIGKILL
+    with local_jobs(2):
+        placed = as_done(signal.raise_signal, [harmless, fatal, harmless, fatal, harmless], int)
+        assert list(in_order(placed)) == [None, fatal, None, fatal, None]
+
+
+def test_a_cluster_gives_the_same_although_it_loses_a_worker(run, model, alone, tmp_path):
+    fuse = tmp_path / "fuse"
+    fuse.touch()
+
+    def die_once_on_a_file():
+        def dying(model, source, **camera):
+            if source.endswith("point.mkv") and fuse.exists():
+                fuse.unlink()
+                os._exit(1)
+            return real(model, source, **camera)
+
+        real, gestrel.Model.open = gestrel.Model.open, dying
+        os.chdir("/")  # a real worker is started somewhere else
+
+    on_loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster,
+    ):
+        with Client(cluster) as client:
+            client.run(die_once_on_a_file)
+        result = run("spot", model, *FILES, "--json", "--scheduler", cluster.scheduler_address)
+    assert not fuse.exists()
+    assert (result.status, result.out, result.errors) == alone
+
+
+def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one(run, model, opened):
+    run("spot", model, *GOOD, "-o", "unbroken.csv")
+    opened.faults["wave.mkv"] = KeyboardInterrupt()
+    assert run("spot", model, *GOOD, "-o", "events.csv").status == 130
+    with Path("events.csv.journal").open("a") as journal:
+        journal.write('\n{"key": "as a kill leaves i')
+    opened.clear()
+
+    assert run("spot", model, *GOOD, "-o", "events.csv").status == 0
+    assert opened == ["wave.mkv"]
+    assert Path("events.csv").read_text() == Path("unbroken.csv").read_text()
+    assert not Path("events.csv.journal").exists()
+
+
+def test_what_has_changed_since_is_read_again(run, model, opened):
+    def read(*options):
+        opened.clear()
+        run("spot", model, *FILES[1:], "-o", "events.jsonl", *options)
+        return opened
+
+    assert read() == FILES[1:]
+    assert read() == ["empty.mkv"]
+    shutil.copy("wave.mkv", "point.mkv")
+    assert read() == ["empty.mkv", "point.mkv"]
+    assert read("--only", "wave") == FILES[1:]
+    Path("camera.json").write_text('{"mirrored": true}')
+    assert read() == FILES[1:]
+
+
+def test_an_unforeseen_fault_in_one_file_spares_the_rest(run, model, opened):
+    opened.faults["point.mkv"] = MemoryError()
+    result = run("spot", model, "point.mkv", "wave.mkv", "-o", "events.jsonl", "--json")
+    assert [event["source"] for event in result.records] == ["wave.mkv"]
+    assert "point.mkv: failed (MemoryError" in result.errors[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["camera:0", "--jobs", 2], "is a camera or a stream"),
+        (["--jobs", 2, "--actions", "actions.toml"], "cannot be used with --jobs"),
+        (["--scheduler", "nonsense://127.0.0.1"], "no Dask scheduler answers"),
+    ],
+)
+def test_what_cannot_be_spread_is_refused(run, model, opened, arguments, hint):
+    (error,) = run("spot", model, *GOOD, *arguments).errors
+    assert hint in error and opened == []
