@@ -7,7 +7,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from benchmarks import accuracy, papers, robustness, scale, speed, synthetic
+from benchmarks import accuracy, outputs, papers, robustness, scale, speed, studio, synthetic
 from benchmarks.bench import Bench
 from benchmarks.findings import Failure, UnavailableError
 from gestrel import GestrelError
@@ -20,6 +20,8 @@ GROUPS = {
     "robustness": robustness.CASES,
     "speed": speed.CASES,
     "scale": scale.CASES,
+    "outputs": outputs.CASES,
+    "studio": studio.CASES,
 }
 CASES = {name: case for group in GROUPS.values() for name, case in group.items()}
 
