@@ -90,12 +90,11 @@ def _first_webcam() -> str | None:
 
 def _print_throws(model: "Model", source: "Source", calibration: "Calibration") -> None:
     from gestrel.core.frame import Kind
-    from gestrel.darts.dart import Dart
-    from gestrel.darts.knack import Knack
+    from gestrel.darts.dart import unpractised
     from gestrel.darts.thrower import Thrower
 
     thrower, estimated = Thrower(model, source.kind, calibration), source.kind is Kind.COLOUR
     if estimated:
         console.say(f"{source.name} has no depth, so the forward speed is estimated.")
-    for release in thrower.watch(source):
-        console.show_json({**Dart(release, Knack()).record(), "estimated": estimated})
+    for dart in unpractised(thrower.watch(source)):
+        console.show_json({**dart.record(), "estimated": estimated})

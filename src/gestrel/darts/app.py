@@ -69,7 +69,7 @@ class App:
 
     def _see(self, frame: Frame) -> None:
         self._thrower.calibration = self.evening.calibration
-        for release in self._thrower.push(frame):
+        if release := self._thrower.push(frame):
             try:
                 self._changing(self.evening.throw)(release)
             except OutputError as error:  # a knack that cannot be saved still serves tonight

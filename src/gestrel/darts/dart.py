@@ -1,13 +1,15 @@
 """One dart, from the hand to the board."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import numpy as np
 
 from gestrel.darts.board import Bed, bed_at
 from gestrel.darts.flight import Launch
-from gestrel.darts.knack import Knack
+from gestrel.darts.knack import PRACTICE_THROWS, Knack
 from gestrel.darts.release import Release
 
 PATH_POINTS = 25
@@ -48,3 +50,11 @@ class Dart:
             "elevation": hand.elevation,
             "point": hand.point,
         }
+
+
+def unpractised(releases: Iterable[Release]) -> Iterator[Dart]:
+    """Darts with no warm-up: the first few set the strength, and the aim is taken as it is."""
+    speeds: list[float] = []
+    for release in releases:
+        speeds = [*speeds, release.hand.speed][:PRACTICE_THROWS]
+        yield Dart(release, Knack(speed=median(speeds)))

@@ -44,6 +44,10 @@ class Launch:
         return self.speed * np.array(heading)
 
     @property
+    def reaches_wall(self) -> bool:
+        return bool(self.point[2] > 0 > self.velocity[2])
+
+    @property
     def duration(self) -> float:
         """Seconds to the board's wall."""
         return float(self.point[2] / -self.velocity[2])

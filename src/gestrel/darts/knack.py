@@ -28,7 +28,7 @@ WIDEST = 80.0
 _LIMITS = {
     "x": (-20.0, 20.0),
     "y": (-20.0, 20.0),
-    "speed": (0.1, 100.0),
+    "speed": (0.001, 1000.0),
     "azimuth": (-90.0, 90.0),
     "elevation": (-90.0, 90.0),
     "response": RESPONSES,

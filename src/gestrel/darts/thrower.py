@@ -1,4 +1,8 @@
-"""Frames in, releases out. The model says that there was a throw, and the game measures it."""
+"""Frames in, releases out.
+
+The game finds each forward stroke, and asks the model whether it was a throw. A spotter's event
+would wait for the arm to come down, which is a second too late and which players often leave out.
+"""
 
 import math
 from collections import deque
@@ -6,28 +10,38 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gestrel import Event, Model
+from gestrel import Model
 from gestrel.body import body_tracker
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.errors import ModelError
 from gestrel.core.frame import Frame, Intrinsics, Kind
+from gestrel.core.track import Sample, Track
 from gestrel.darts.calibration import Calibration
+from gestrel.darts.crest import estimate_release, last_fall
 from gestrel.darts.reach import SHOULDERS, Moment, reach_of
 from gestrel.darts.release import Release, find_release
+from gestrel.darts.stroke import fit_stroke
+from gestrel.darts.umpire import finished_throw, was_aimed
 from gestrel.model.one_core import one_core
 from gestrel.motion.channel import Sighting
 from gestrel.motion.dynamics import DynamicsMeter
 from gestrel.motion.sampler import Sampler
 
 GESTURE = "throw"
-SENSITIVITY = 4.0
-"""Someone at the oche is likely to be throwing, and the stroke is checked again here."""
-MEMORY = 12.0
-"""Seconds kept: a slow throw with a long aim, and the wait for its event."""
-SLACK = 0.3
-"""Seconds outside an event in which its stroke may lie."""
-RELOAD = 0.7
-"""Seconds. Nobody throws again sooner, so a second event with such a release is the same throw."""
+DOUBT = 0.2
+"""The model's confidence that will do. Someone at the oche is likely to be throwing."""
+DOUBT_AFTER_AIM = 0.03
+"""Someone who took aim almost surely is, even if another gesture matches better."""
+LEAD_INS = (0.1, 0.5, 1.0, 1.6)
+"""Seconds before the stroke from which the model is shown it: with the wind-up or without."""
+MEMORY = 5.0
+"""Seconds kept: the longest lead-in, a slow stroke and the patience."""
+LOOK_EVERY = 0.09
+"""Seconds."""
+PATIENCE = 1.0
+"""Seconds after a stroke for which the model is asked again, as it sees more of the gesture."""
+RELOAD = 0.5
+"""Seconds from one release to the next stroke. Nobody throws again sooner."""
 RAISED = 0.8
 """Shoulder widths below the neck. While a hand is higher, no frame is skipped."""
 
@@ -43,11 +57,11 @@ class Thrower:
             raise ModelError("The model", f"knows only {', '.join(model.labels)}", remedy)
         if model.recipe.reference is not None:
             raise ModelError("The model", "finds no hands", "Train it without --reference")
-        self.calibration = calibration
+        self.calibration, self._model, self._kind = calibration, model, kind
         self._recorder = _Recorder(kind)
         self._sampler = Sampler(self._recorder, model.recipe.method.channels)
-        self._events = model.event_stream(kind, only=GESTURE, sensitivity=SENSITIVITY)
-        self._released = -math.inf
+        self._samples: deque[Sample] = deque()
+        self._released = self._looked = self._raised = -math.inf
 
     @property
     def body(self) -> Body | None:
@@ -57,38 +71,63 @@ class Thrower:
     @property
     def head(self) -> np.ndarray | None:
         """The player's head, in metres right, down and away from the camera."""
-        if self.body is None:
-            return None
-        now = self._recorder.moments[-1]
-        head = self._recorder.lens.lift(np.array([*now.joints[Joint.HEAD, :2], now.neck[2]]))
-        return head if np.isfinite(head).all() else None
+        return self._recorder.head
 
-    def push(self, frame: Frame) -> list[Release]:
-        """Take the next frame, and return the throws that it decides."""
+    def push(self, frame: Frame) -> Release | None:
+        """Take the next frame, and return the throw that it decides, if any."""
         with one_core():
-            sample = self._sampler.update(frame)
-            if sample is None and self.body and _has_hand_raised(self.body):
-                self._recorder.update(frame)
-            return self._releases(self._events.update(frame.time, sample))
+            if sample := self._sampler.update(frame):
+                self._keep(sample)
+            if self.body and _has_hand_raised(self.body):
+                self._raised = frame.time
+                if sample is None:
+                    self._recorder.update(frame)
+            if frame.time - self._looked < LOOK_EVERY or frame.time - self._raised > 2 * PATIENCE:
+                return None
+            return self._look(frame.time)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Release]:
         """Yield each throw in a whole stream, as soon as it is decided."""
-        for frame in frames:
-            yield from self.push(frame)
-        yield from self._releases(self._events.flush())
+        yield from filter(None, map(self.push, frames))
+        with one_core():
+            last = self._look(self._looked, ended=True)
+        if last:
+            yield last
 
-    def _releases(self, events: list[Event]) -> list[Release]:
-        return [release for event in events if (release := self._release(event))]
+    def _keep(self, sample: Sample) -> None:
+        self._samples.append(sample)
+        while (old := self._samples[0]).stint != sample.stint or sample.time - old.time > MEMORY:
+            self._samples.popleft()
 
-    def _release(self, event: Event) -> Release | None:
-        start, end = max(event.start - SLACK, self._released + RELOAD), event.end + SLACK
-        moments = [m for m in self._recorder.moments if start - SLACK <= m.time <= end + SLACK]
-        reaches = (reach_of(moments, s, self._recorder.lens, self.calibration) for s in (0, 1))
-        releases = (find_release(reach, start, end) for reach in reaches if reach)
-        release = max(filter(None, releases), key=lambda found: found.travel, default=None)
-        if release:
-            self._released = release.time
-        return release
+    def _look(self, now: float, *, ended: bool = False) -> Release | None:
+        self._looked, in_depth = now, self._kind is Kind.DEPTH
+        for side in (0, 1):
+            reach = reach_of(self._recorder.moments, side, self._recorder.lens, self.calibration)
+            if reach is None:
+                continue
+            waited = math.inf if ended else now - reach.times[-1]
+            stroke = finished_throw(reach, waited) if in_depth else last_fall(reach)
+            if stroke is None:
+                continue
+            start, end = reach.times[stroke][[0, -1]]
+            if start < self._released + RELOAD or now - end > PATIENCE:
+                continue
+            aimed = was_aimed(reach, start)
+            if any(self._is_recognised(start - lead_in, aimed) for lead_in in LEAD_INS):
+                release = (
+                    find_release(reach, fit_stroke(reach, stroke))
+                    if in_depth
+                    else estimate_release(reach, stroke, side)
+                )
+                self._released = release.time
+                return release if release.hand.reaches_wall else None
+        return None
+
+    def _is_recognised(self, start: float, aimed: bool) -> bool:
+        samples = [sample for sample in self._samples if sample.time >= start]
+        matches = self._model.matches(Track.of(samples), self._kind) if samples else []
+        least, heard = (DOUBT_AFTER_AIM, matches) if aimed else (DOUBT, matches[:1])
+        return any(m.label == GESTURE and m.confidence >= least for m in heard)
 
 
 class _Recorder:
@@ -98,12 +137,18 @@ class _Recorder:
         self._tracker, self._meter = body_tracker(kind), DynamicsMeter()
         self.moments: deque[Moment] = deque()
         self.body: Body | None = None
+        self.head: np.ndarray | None = None
         self.lens = Intrinsics(1, 1, 0, 0)
+        self._person: int | None = None
 
     def update(self, frame: Frame) -> Body | None:
         self.body = body = self._tracker.update(frame)
         if body is None:
+            self.head = None
             return None
+        if body.person != self._person:
+            self._person = body.person
+            self.moments.clear()
         self.lens, neck, dynamics = frame.intrinsics, body.neck.copy(), None
         if frame.kind is Kind.DEPTH:
             now = Sighting(frame, body)
@@ -111,9 +156,9 @@ class _Recorder:
         else:
             neck[2] = SHOULDERS * self.lens.fx / body.shoulder_width
         joints, confidence = body.joints.copy(), body.confidence.copy()
-        self.moments.append(
-            Moment(frame.time, neck, body.shoulder_width, joints, confidence, dynamics)
-        )
+        head = self.lens.lift(np.append(joints[Joint.HEAD, :2], neck[2]))
+        self.head = head if np.isfinite(head).all() else None
+        self.moments.append(Moment(frame.time, neck, joints, confidence, dynamics))
         while frame.time - self.moments[0].time > MEMORY:
             self.moments.popleft()
         return body
