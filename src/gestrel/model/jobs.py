@@ -7,9 +7,10 @@ with local_jobs(4):
 import logging
 import multiprocessing
 import signal
+import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
@@ -92,12 +93,16 @@ class _Pool:
                 pipe = wait(list(busy))[0]
                 worker, place = busy[pipe]
                 try:
-                    result = worker.result()
+                    result, error, messages = pipe.recv()
                     self.idle.append(worker)
-                except (EOFError, ConnectionError):
+                except (EOFError, OSError):
                     worker.stop()
-                    result = lost(items[place])
+                    result, error, messages = lost(items[place]), None, []
                 del busy[pipe]
+                for level, message in messages:
+                    log.log(level, "%s", message)
+                if error:
+                    raise error
                 yield place, result
         finally:
             for worker, _ in busy.values():
@@ -109,7 +114,8 @@ class _Worker:
         context = multiprocessing.get_context("spawn")  # FFmpeg and OpenCV do not survive a fork
         self.pipe, far_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        self._process.start()
+        with _ignoring_ctrl_c():
+            self._process.start()
         far_end.close()
         self._work: object = None
 
@@ -118,18 +124,20 @@ class _Worker:
             self.pipe.send((None if work is self._work else work, item))  # it may hold a model
         self._work = work
 
-    def result(self) -> Any:
-        result, error, messages = self.pipe.recv()
-        for level, message in messages:
-            log.log(level, "%s", message)
-        if error:
-            raise error
-        return result
-
     def stop(self) -> None:
         self._process.kill()
         self._process.join()
         self.pipe.close()
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, and so is quiet even while it loads."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, before)
+        yield
 
 
 def _serve(pipe: Any) -> None:
@@ -141,7 +149,7 @@ def _serve(pipe: Any) -> None:
             messages.append((record.levelno, record.getMessage()))
 
     log.addHandler(Keeper())
-    with suppress(EOFError, ConnectionError):  # the parent has gone
+    with suppress(EOFError, OSError):  # the parent has gone
         work: Any = None
         while True:
             new_work, item = pipe.recv()
