@@ -1,0 +1,118 @@
+"""Checking contacts nothing, so no address here is ever used."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gestrel import GestrelError
+from gestrel.outputs import check_actions, load_actions, read_actions, write_actions
+
+LABELS = ["wave", "clap", "raise-arm", "swipe-left"]
+WAVE = '[[action]]\ngesture = "wave"\n'
+GOOD = [
+    {"keys": "ctrl+right", "cooldown": 1},
+    {"osc": "osc://127.0.0.1:9000/go", "arguments": ["{label}", 1]},
+    {"mqtt": "mqtt://ann:secret@127.0.0.1/hall", "home_assistant": True},
+    {"webhook": "http://127.0.0.1/secret", "headers": {"Key": "secret"}, "payload": "on"},
+    {"command": ["echo", "{label}"]},
+]
+seeded = settings(derandomize=True, deadline=None, max_examples=250)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[[action]]\ngesture = "wav"\nkeys = "a"', "no gesture 'wav'. Choose from wave, clap"),
+        (WAVE + 'keys = "ctrl+rigth"', "no key 'rigth'. Choose one character, f1 to f20, or left"),
+        (WAVE + 'key = "a"', "no setting 'key'. Choose from gesture, keys, osc"),
+        (WAVE, "does nothing"),
+        (WAVE + 'keys = "a"\ncommand = ["echo"]', "has keys and command"),
+        (WAVE + 'keys = "a"\ncooldown = "1 s"', "not a number of seconds"),
+        (WAVE + 'command = "echo secret"', "command is not a list"),
+        (WAVE + 'command = ["echo secret"]', "each argument as an item of its own"),
+        (WAVE + 'command = ["sh", "-c", "echo {label}"]', "inside other text"),
+        (WAVE + 'command = ["echo", "{name}"]', "Choose from {label}"),
+        (WAVE + 'mqtt = "mqtt://ann:secret@127.0.0.1/a/#"', "without + or #"),
+        (WAVE + 'webhook = "http://ann:secret@127.0.0.1:port/"', "not a usable address"),
+        (WAVE + 'osc = "osc://127.0.0.1/go"', "not a usable address"),
+        (WAVE + "keys = secret", "line 3"),
+        ('[action]\ngesture = "wave"', "[[action]]"),
+        ('[arming]\ngesture = "nod"', "arming: the model has no gesture 'nod'"),
+        pytest.param("#" * 2_000_000, "over 1 MB", id="huge"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_the_choices_and_no_secret(tmp_path, text, message):
+    (file := tmp_path / "actions.toml").write_text(text)
+    with pytest.raises(GestrelError, match=re.escape(message)) as raised:
+        load_actions(file, LABELS)
+    assert str(raised.value).startswith(str(file)) and "secret" not in str(raised.value)
+
+
+def test_a_file_from_notepad_is_read(tmp_path):
+    text = '\ufeff[[action]]\r\ngesture = "Wave "\r\nkeys = "Ctrl++"\r\n'
+    (file := tmp_path / "actions.toml").write_bytes(text.encode())
+    (action,) = load_actions(file, LABELS).actions
+    assert (action.gestures, str(action.target)) == (("wave",), "press ctrl++")
+
+
+def test_a_written_file_is_private_and_reads_back(tmp_path):
+    values = {"arming": {"gesture": "clap"}, "action": [{"gesture": "wave", **a} for a in GOOD]}
+    write_actions(file := tmp_path / "actions.toml", values, LABELS)
+    assert read_actions(file) == values
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_the_manuals_actions_are_valid(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "actions.md").read_text("utf-8")
+    blocks = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    assert blocks
+    for block in blocks:
+        (file := tmp_path / "actions.toml").write_text(block)
+        assert load_actions(file, LABELS).actions
+
+
+words = st.text(max_size=8) | st.sampled_from([*LABELS, "*", "{label}", "echo", "a" * 300])
+addresses = st.builds(
+    "{}://{}".format, st.sampled_from(["osc", "mqtt", "http"]), st.text("a1.:/@[]%#? é\0")
+)
+values = st.recursive(
+    words | addresses | st.integers() | st.floats() | st.booleans() | st.dates(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=2),
+    max_leaves=4,
+)
+
+
+def accepted_or_refused_in_one_line(check, *arguments):
+    try:
+        lines = [str(action.target) for action in check(*arguments, LABELS).actions]
+    except GestrelError as error:
+        lines = [str(error)]
+    assert all(len(line.splitlines()) == 1 for line in lines)
+
+
+@seeded
+@given(st.sampled_from(GOOD), st.data(), values)
+def test_any_value_in_any_place_is_accepted_or_refused_in_one_line(good, data, value):
+    action, arming = {"gesture": "wave", **good}, {"gesture": "clap", "seconds": 5}
+    file = {"cooldown": 1, "arming": arming, "action": [action]}
+    table = data.draw(st.sampled_from([action, action, action, arming, file]))
+    table[data.draw(st.sampled_from(list(table)))] = value
+    accepted_or_refused_in_one_line(check_actions, file)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    file = tmp_path_factory.mktemp("actions") / "whole.toml"
+    write_actions(file, {"action": [{"gesture": "wave", **action} for action in GOOD]}, LABELS)
+    return file
+
+
+@seeded
+@given(st.integers(0, 450), st.integers(0, 9), st.binary(max_size=3) | words.map(str.encode))
+def test_a_damaged_file_is_accepted_or_refused_in_one_line(whole, start, length, junk):
+    content, damaged = whole.read_bytes(), whole.with_stem("damaged")
+    damaged.write_bytes(content[:start] + junk + content[start + length :])
+    accepted_or_refused_in_one_line(load_actions, damaged)
