@@ -7,7 +7,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from benchmarks import accuracy, outputs, papers, robustness, scale, speed, studio, synthetic
+from benchmarks import accuracy, darts, outputs, papers, robustness, scale, speed, studio, synthetic
 from benchmarks.bench import Bench
 from benchmarks.findings import Failure, UnavailableError
 from gestrel import GestrelError
@@ -22,6 +22,7 @@ GROUPS = {
     "scale": scale.CASES,
     "outputs": outputs.CASES,
     "studio": studio.CASES,
+    "darts": darts.CASES,
 }
 CASES = {name: case for group in GROUPS.values() for name, case in group.items()}
 
