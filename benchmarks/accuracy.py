@@ -64,20 +64,20 @@ def depth_stream_own(bench: Bench) -> Findings:
     trials = []
     for own, _ in by_person(bench.clips("utd-depth")):
         model = bench.teach([c for c in own if c.take in ("1", "2") and c.label in TWELVE])
-        trials.append((model, _shuffled([c for c in own if c.take in ("3", "4")])))
+        trials.append((model, shuffled([c for c in own if c.take in ("3", "4")])))
     yield from spotting(bench, trials, 0.95)
 
 
 def depth_stream_strangers(bench: Bench) -> Findings:
     """Three people teach 12 gestures; spot in all the fourth's clips."""
     trials = [
-        (bench.teach([clip for clip in others if clip.label in TWELVE]), _shuffled(own))
+        (bench.teach([clip for clip in others if clip.label in TWELVE]), shuffled(own))
         for own, others in by_person(bench.clips("utd-depth"))
     ]
     yield from spotting(bench, trials, 0.90)
 
 
-def _shuffled(clips: Sequence[Clip]) -> Clip:
+def shuffled(clips: Sequence[Clip]) -> Clip:
     order = clips[0].random().permutation(len(clips))
     return joined(f"{clips[0].person}'s stream", [clips[place] for place in order])
 
