@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def on_cluster(
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         remedy = "Give the address that `dask scheduler` prints, such as tcp://10.0.0.5:8786"
         raise SettingError(shown_name(address), "no Dask scheduler answers", remedy) from error
-    with client:
+    with _quietly(), client:
         if not client.nthreads():
             log.warning("%s has no workers. Waiting for one.", shown_name(address))
         try:
@@ -35,6 +36,18 @@ def on_cluster(
         except CancelledError as error:
             remedy = "Start the cluster, and run the same command again"
             raise SettingError(shown_name(address), "the scheduler has gone", remedy) from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs a lost scheduler as pages of tracebacks, where we give one line."""
+    chatter = logging.getLogger("distributed.client")
+    level = chatter.level
+    chatter.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        chatter.setLevel(level)
 
 
 def _gather(
