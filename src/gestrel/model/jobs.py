@@ -90,7 +90,7 @@ class _Pool:
                     worker, place = self.idle.pop(), waiting.pop()
                     busy[worker.pipe] = worker, place
                     worker.begin(work, items[place])
-                pipe = wait(list(busy))[0]
+                pipe: Any = wait(list(busy))[0]
                 worker, place = busy[pipe]
                 try:
                     result, error, messages = pipe.recv()

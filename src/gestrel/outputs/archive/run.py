@@ -33,7 +33,7 @@ def spot_archive(
         progress: Called with how many files are done, and of how many.
         options: Those of `Model.spot`.
     """
-    names = list(map(os.fspath, sources))
+    names = [os.fspath(source) for source in sources]
     for name in filter(is_live, names):
         remedy = "Give only files, or leave out --jobs and --scheduler"
         raise SettingError(shown_name(name), "is a camera or a stream", remedy)
