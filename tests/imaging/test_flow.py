@@ -11,4 +11,4 @@ from gestrel.imaging.flow import dense_flow
 def test_flow_is_the_distance_that_a_texture_moved(dx, dy):
     blobs = cv2.resize(np.random.default_rng(0).integers(0, 256, (14, 14), np.uint8), (80, 80))
     flow = dense_flow(blobs, np.roll(blobs, (dy, dx), axis=(0, 1)))
-    assert np.abs(np.median(flow[20:60, 20:60], axis=(0, 1)) - (dx, dy)).max() < 0.3
+    assert np.abs(np.median(flow[:, 20:60, 20:60], axis=(1, 2)) - (dx, dy)).max() < 0.3

@@ -30,7 +30,7 @@ def sighting(time, *, slip=0.0, half=10, confidence=1.0):
     joints = np.full((len(Joint), 3), np.nan)
     joints[Joint.RIGHT_HAND] = 160 + slip, 120, 1.5
     seen = confidence * np.isfinite(joints[:, 0])
-    body = Body(1, np.array([160, 120, 2.0]), 54.0, joints, seen, depth, CORNERS)
+    body = Body(1, np.array([160, 120, 2.0]), 54.0, joints, seen, depth, lambda: CORNERS)
     return Sighting(Frame(time, depth, CAMERA), body)
 
 

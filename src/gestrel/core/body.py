@@ -1,5 +1,6 @@
 """Where the followed person is in one frame."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -34,7 +35,8 @@ class Body:
         joints: (len(Joint), 3) rows like `neck`. NaN where the tracker has not even a guess.
         confidence: (len(Joint),) from 0 to 1.
         silhouette: From depth, the frame's image with 0 wherever the person is not.
-        partition_points: From depth, (n, 3) metres right, down and away: where the outline bends.
+        partition_points: From depth, finds where the outline bends: (n, 3) metres right, down and
+            away. Tracing an outline is dear, so it is left until someone asks.
     """
 
     person: int
@@ -43,4 +45,4 @@ class Body:
     joints: np.ndarray
     confidence: np.ndarray
     silhouette: np.ndarray | None = None
-    partition_points: np.ndarray | None = None
+    partition_points: Callable[[], np.ndarray] | None = None

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 CONTRAST = 0.07  # of the mean brightness: a weaker change is a shadow or compression
 LEAST_LEVELS = 6.0  # of 255: what sensor noise reaches in a dark picture
@@ -30,7 +31,7 @@ def compare(before: np.ndarray, after: np.ndarray) -> Change:
     return Change(*_compare(before, after))
 
 
-@njit(cache=True)
+@kernel
 def _compare(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, float, float]:
     height, width = after.shape[:2]
     gain, brightness, likeness = _light(before, after)
@@ -57,7 +58,7 @@ def _compare(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, float, 
     return cells[:found], gain, likeness
 
 
-@njit(cache=True)
+@kernel
 def _light(before: np.ndarray, after: np.ndarray) -> tuple[float, float, float]:
     """From the green channel: the median gain, the brighter mean and the correlation."""
     bins = 1024
@@ -79,7 +80,7 @@ def _light(before: np.ndarray, after: np.ndarray) -> tuple[float, float, float]:
     return share / (1 - share), max(old_sum, new_sum) / count, likeness
 
 
-@njit(cache=True)
+@kernel
 def _median_bin(counts: np.ndarray) -> int:
     remaining = 0
     for count in counts:

@@ -3,13 +3,14 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 PIXEL_VARIANCE = 1 / 12
 """Of a unit square along either axis. It gives even one pixel an ellipse."""
 
 
-@njit(cache=True)
+@kernel
 def moments(pixels: np.ndarray) -> tuple[float, float, float, float, float]:
     """The mean x and y of one or more pixels, then their covariance: xx, xy and yy."""
     x = y = xx = xy = yy = 0.0
@@ -28,7 +29,7 @@ def moments(pixels: np.ndarray) -> tuple[float, float, float, float, float]:
     )
 
 
-@njit(cache=True)
+@kernel
 def ellipse_axes(xx: float, xy: float, yy: float) -> tuple[float, float, float]:
     """From a covariance: the full major and minor axes, and the major one's angle.
 

@@ -1,8 +1,12 @@
-"""Dense optical flow between two small grey pictures (Lucas and Kanade, 1981), coarse to fine."""
+"""Dense optical flow between two small grey pictures (Lucas and Kanade, 1981), coarse to fine.
+
+Every quantity has a plane of its own and is single precision, so that the loops vectorise.
+"""
 
 import cv2
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import fast_kernel
 
 HALVINGS = 3
 """At an eighth of the size, a hand's longest step between two frames is about a pixel."""
@@ -11,55 +15,120 @@ REACH = 2
 STIFFNESS = 20.0
 """Squared grey levels a pixel. Where the gradient is weaker, the coarser estimate stands."""
 
+_SIDE = 2 * REACH + 1
+_XX, _XY, _YY, _XT, _YT = range(5)
+
 
 def dense_flow(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """For each pixel of `after`, the (x, y) distance that it moved: (height, width, 2)."""
+    """For each pixel of `after`, the x and the y distance that it moved: (2, height, width)."""
     levels: list[tuple[np.ndarray, np.ndarray]] = [
         (before.astype(np.float32), after.astype(np.float32))
     ]
     for _ in range(HALVINGS):
         levels.append((cv2.pyrDown(levels[-1][0]), cv2.pyrDown(levels[-1][1])))
-    flow: np.ndarray = np.zeros((*levels[-1][0].shape, 2), np.float32)
+    flow = np.zeros((2, 2, 2), np.float32)
     for halvings in range(HALVINGS, -1, -1):
         earlier, later = levels[halvings]
-        flow = 2 * cv2.resize(flow, later.shape[::-1])
+        flow = _doubled(flow, *later.shape)
         for _ in range(2 if halvings else 1):  # a second pass pays only where it is cheap
-            terms = _normal_equations(earlier, later, flow)
-            _solve(cv2.blur(terms, (2 * REACH + 1,) * 2), flow, STIFFNESS)
+            _solve(_normal_equations(_moved(earlier, flow), later, flow), flow)
     return flow
 
 
-@njit(cache=True, fastmath=True)
-def _normal_equations(before: np.ndarray, after: np.ndarray, flow: np.ndarray) -> np.ndarray:
-    """Each pixel's xx, xy, yy, xt and yt terms, linearised about the present flow."""
-    height, width = after.shape
-    moved = np.empty_like(after)
+@fast_kernel
+def _doubled(flow: np.ndarray, height: int, width: int) -> np.ndarray:
+    """The flow of the next finer level, which has this size."""
+    _, rows, columns = flow.shape
+    lefts, rights = np.empty(width, np.uint32), np.empty(width, np.float32)
+    for x in range(width):
+        lefts[x], rights[x] = _between((x + 0.5) * columns / width - 0.5, columns)
+    wide, fine = np.empty((rows, width), np.float32), np.empty((2, height, width), np.float32)
+    for axis in range(2):
+        for y in range(rows):
+            for x in range(width):
+                left = lefts[x]
+                wide[y, x] = _blend(flow[axis, y, left], flow[axis, y, left + 1], rights[x])
+        for y in range(height):
+            top, down = _between((y + 0.5) * rows / height - 0.5, rows)
+            for x in range(width):
+                fine[axis, y, x] = np.float32(2) * _blend(wide[top, x], wide[top + 1, x], down)
+    return fine
+
+
+@fast_kernel
+def _moved(before: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    """The earlier picture, carried along the flow."""
+    height, width = before.shape
+    moved, pixels = np.empty((height, width), np.float32), before.reshape(-1)
+    corners, shares = np.empty(width, np.uint32), np.empty((2, width), np.float32)
     for y in range(height):
         for x in range(width):
-            from_x = min(max(x - flow[y, x, 0], 0), width - 1.001)
-            from_y = min(max(y - flow[y, x, 1], 0), height - 1.001)
-            left, top = int(from_x), int(from_y)
-            right, down = from_x - left, from_y - top
-            upper = before[top, left] * (1 - right) + before[top, left + 1] * right
-            lower = before[top + 1, left] * (1 - right) + before[top + 1, left + 1] * right
-            moved[y, x] = upper * (1 - down) + lower * down
-    terms = np.zeros((height, width, 5), np.float32)
-    for y in range(1, height - 1):
-        for x in range(1, width - 1):
-            gx = (moved[y, x + 1] - moved[y, x - 1] + after[y, x + 1] - after[y, x - 1]) / 4
-            gy = (moved[y + 1, x] - moved[y - 1, x] + after[y + 1, x] - after[y - 1, x]) / 4
-            error = moved[y, x] - after[y, x] + gx * flow[y, x, 0] + gy * flow[y, x, 1]
-            terms[y, x, 0], terms[y, x, 1], terms[y, x, 2] = gx * gx, gx * gy, gy * gy
-            terms[y, x, 3], terms[y, x, 4] = gx * error, gy * error
+            left, shares[0, x] = _between(np.float32(x) - flow[0, y, x], width)
+            top, shares[1, x] = _between(np.float32(y) - flow[1, y, x], height)
+            corners[x] = top * width + left
+        for x in range(width):
+            above, below = corners[x], corners[x] + np.uint32(width)
+            upper = _blend(pixels[above], pixels[above + np.uint32(1)], shares[0, x])
+            lower = _blend(pixels[below], pixels[below + np.uint32(1)], shares[0, x])
+            moved[y, x] = _blend(upper, lower, shares[1, x])
+    return moved
+
+
+@fast_kernel
+def _between(place: float, length: int) -> tuple[int, float]:
+    """The pixel before a place on a line of them, and the share of the way to the next."""
+    inside = min(max(np.float32(place), np.float32(0)), np.float32(length - 1.001))
+    return np.int32(inside), inside - np.float32(np.int32(inside))
+
+
+@fast_kernel
+def _blend(first: float, second: float, share: float) -> float:
+    return first + (second - first) * share
+
+
+@fast_kernel
+def _normal_equations(moved: np.ndarray, after: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    """Each pixel's five terms, linearised about the present flow, in a margin of `REACH` zeros."""
+    height, width = after.shape
+    terms = np.zeros((5, height + 2 * REACH, width + 2 * REACH), np.float32)
+    both, row = np.empty((height, width), np.float32), np.empty((3, width), np.float32)
+    for y in range(height):
+        for x in range(width):
+            both[y, x] = moved[y, x] + after[y, x]
+    for y in range(height - 2):
+        for x in range(width - 2):
+            gx = (both[y + 1, x + 2] - both[y + 1, x]) * np.float32(0.25)
+            gy = (both[y + 2, x + 1] - both[y, x + 1]) * np.float32(0.25)
+            error = moved[y + 1, x + 1] - after[y + 1, x + 1]
+            row[0, x], row[1, x] = gx, gy
+            row[2, x] = error + gx * flow[0, y + 1, x + 1] + gy * flow[1, y + 1, x + 1]
+        for term, one, other in ((_XX, 0, 0), (_XY, 0, 1), (_YY, 1, 1), (_XT, 0, 2), (_YT, 1, 2)):
+            for x in range(width - 2):
+                terms[term, y + 1 + REACH, x + 1 + REACH] = row[one, x] * row[other, x]
     return terms
 
 
-@njit(cache=True, fastmath=True)
-def _solve(terms: np.ndarray, flow: np.ndarray, stiffness: float) -> None:
-    for y in range(flow.shape[0]):
-        for x in range(flow.shape[1]):
-            xx, xy, yy = terms[y, x, 0] + stiffness, terms[y, x, 1], terms[y, x, 2] + stiffness
-            xt = terms[y, x, 3] + stiffness * flow[y, x, 0]
-            yt = terms[y, x, 4] + stiffness * flow[y, x, 1]
-            scale = 1 / (xx * yy - xy * xy)
-            flow[y, x, 0], flow[y, x, 1] = (yy * xt - xy * yt) * scale, (xx * yt - xy * xt) * scale
+@fast_kernel
+def _solve(terms: np.ndarray, flow: np.ndarray) -> None:
+    """Update the flow from the terms, summed around each pixel."""
+    _, height, width = flow.shape
+    columns, sums = np.empty(width + 2 * REACH, np.float32), np.empty((5, width), np.float32)
+    stiffness = np.float32(STIFFNESS * _SIDE**2)
+    for y in range(height):
+        for term in range(5):
+            for x in range(len(columns)):
+                total = np.float32(0)
+                for near in range(_SIDE):
+                    total += terms[term, y + near, x]
+                columns[x] = total
+            for x in range(width):
+                total = np.float32(0)
+                for near in range(_SIDE):
+                    total += columns[x + near]
+                sums[term, x] = total
+        for x in range(width):
+            xx, xy, yy = sums[_XX, x] + stiffness, sums[_XY, x], sums[_YY, x] + stiffness
+            xt = sums[_XT, x] + stiffness * flow[0, y, x]
+            yt = sums[_YT, x] + stiffness * flow[1, y, x]
+            scale = np.float32(1) / (xx * yy - xy * xy)
+            flow[0, y, x], flow[1, y, x] = (yy * xt - xy * yt) * scale, (xx * yt - xy * xt) * scale

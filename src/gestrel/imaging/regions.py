@@ -1,32 +1,31 @@
 """What moves in the middle one of three pictures (Fihl et al., §3)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 
+@kernel
 def double_difference(first: np.ndarray, middle: np.ndarray, last: np.ndarray) -> np.ndarray:
     """By how much each pixel of `middle` differs from both of the other pictures.
 
     A threshold on this equals a threshold on each difference followed by AND. The pictures are
     (height, width, channels), and the channel that differs most counts.
     """
-    return np.minimum(_difference(first, middle), _difference(middle, last))
-
-
-@njit(cache=True)
-def _difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    height, width, channels = one.shape
+    height, width, channels = middle.shape
     difference = np.empty((height, width), np.float32)
     for y in range(height):
         for x in range(width):
-            most = np.float32(0)
+            since = until = np.float32(0)
             for c in range(channels):
-                most = max(most, abs(np.float32(one[y, x, c]) - np.float32(other[y, x, c])))
-            difference[y, x] = most
+                level = np.float32(middle[y, x, c])
+                since = max(since, abs(level - np.float32(first[y, x, c])))
+                until = max(until, abs(level - np.float32(last[y, x, c])))
+            difference[y, x] = min(since, until)
     return difference
 
 
-@njit(cache=True)
+@kernel
 def grow_regions(strength: np.ndarray, high: float, low: float) -> tuple[np.ndarray, np.ndarray]:
     """Grow a region from each pixel above `high` through its neighbours above `low`.
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.motion.dynamics import BOX, DYNAMICS, NORMAL, PLACE
 from gestrel.motion.paths import SIZE, TRAVEL
@@ -84,7 +84,7 @@ def change_sequences(track: Track) -> ChangeSequences:
     return ChangeSequences(times, courses, tuple(Property) if has_depth else _FROM_COLOUR)
 
 
-@njit(cache=True)
+@kernel
 def _smooth_courses(
     times: np.ndarray, measured: np.ndarray, ticks: np.ndarray, blurs: np.ndarray
 ) -> np.ndarray:
@@ -96,7 +96,7 @@ def _smooth_courses(
     return courses
 
 
-@njit(cache=True)
+@kernel
 def _resample(times: np.ndarray, values: np.ndarray, ticks: np.ndarray) -> np.ndarray:
     """Join the measured values with straight lines, and hold the first and the last."""
     even, tick, last = np.zeros(len(ticks)), 0, -1
@@ -114,7 +114,7 @@ def _resample(times: np.ndarray, values: np.ndarray, ticks: np.ndarray) -> np.nd
     return even
 
 
-@njit(cache=True)
+@kernel
 def _blur(values: np.ndarray, sigma: float, blurred: np.ndarray) -> None:
     reach, total = min(math.ceil(2.5 * sigma), len(values)), 0.0
     for shift in range(-reach, reach + 1):

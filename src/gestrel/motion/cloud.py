@@ -12,7 +12,7 @@ import numpy as np
 
 from gestrel.core.body import Body
 from gestrel.core.frame import Kind
-from gestrel.imaging.crop import crop
+from gestrel.imaging.crop import crop, thumbnail
 from gestrel.imaging.ellipse import ellipse_axes, moments
 from gestrel.imaging.regions import double_difference, grow_regions
 from gestrel.motion.channel import Channel, Distortion, Sighting
@@ -79,6 +79,8 @@ class _Window:
 
     def cut(self, sighting: Sighting) -> np.ndarray:
         """(PIXELS, PIXELS, channels): levels of colour, or metres."""
+        if sighting.frame.kind is Kind.COLOUR:
+            return thumbnail(sighting.frame.image, self.x, self.y, self.side, PIXELS)
         silhouette = sighting.body.silhouette
         fine = crop(
             sighting.frame.image if silhouette is None else silhouette,
@@ -87,8 +89,6 @@ class _Window:
             (2 * PIXELS, 2 * PIXELS),
             interpolation=cv2.INTER_NEAREST,
         )
-        if sighting.frame.kind is Kind.COLOUR:
-            return cv2.resize(fine, (PIXELS, PIXELS), interpolation=cv2.INTER_AREA)
         # The nearest of four readings, which fills small holes.
         fine[fine == 0] = FAR
         return cv2.erode(fine, np.ones((2, 2), np.uint8))[1::2, 1::2, None]

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from gestrel.core.body import SEEN, Joint
+from gestrel.core.compiled import kernel
 from gestrel.motion.channel import Channel, Distortion, Sighting
 from gestrel.motion.palm import palm_normal
 from gestrel.motion.paths import JOINTS, shoulder_metres
@@ -50,10 +50,11 @@ class DynamicsMeter:
 
         camera, unit = now.frame.intrinsics, float(shoulder_metres(now))
         lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
+        bends = body.partition_points()
         for side, hand in enumerate(camera.lift(body.joints[_HANDS])):
             outline = _NO_POINTS
             if body.confidence[Joint.LEFT_HAND + side] >= SEEN:
-                outline = _around(body.partition_points, hand, HAND_RADIUS * unit)
+                outline = _around(bends, hand, HAND_RADIUS * unit)
                 surface = _surface(body.silhouette, lens, hand, HAND_RADIUS * unit)
                 points = np.concatenate((outline, surface))
                 rows[side, BOX] = _box_size(points) / unit
@@ -65,7 +66,7 @@ class DynamicsMeter:
         return rows
 
 
-@njit(cache=True)
+@kernel
 def _around(points: np.ndarray, hand: np.ndarray, radius: float) -> np.ndarray:
     """The points near the hand, measured from it."""
     near, count = np.empty((len(points), 3)), 0
@@ -77,7 +78,7 @@ def _around(points: np.ndarray, hand: np.ndarray, radius: float) -> np.ndarray:
     return near[:count]
 
 
-@njit(cache=True)
+@kernel
 def _surface(
     depth: np.ndarray, lens: tuple[float, float, float, float], hand: np.ndarray, radius: float
 ) -> np.ndarray:
@@ -97,7 +98,7 @@ def _surface(
     return _around(points[:count], hand, radius)
 
 
-@njit(cache=True)
+@kernel
 def _box_size(points: np.ndarray) -> float:
     """The diagonal of the box that the points would fill evenly. A stray one barely moves it."""
     if len(points) < 3:
@@ -112,7 +113,7 @@ def _box_size(points: np.ndarray) -> float:
     return math.sqrt(12 * max(variance, 0.0))
 
 
-@njit(cache=True)
+@kernel
 def _add_matches(before: np.ndarray, now: np.ndarray, reach: float, offset: np.ndarray) -> None:
     """Add to `offset` how much further the matched partition points moved than their hand."""
     x = y = z = 0.0

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.motion.changes import ChangeSequences, Hand, Property, change_sequences
 from gestrel.motion.grouping import group
@@ -94,7 +94,7 @@ _TRENDS = len(Trend)
 _TREND_OF_SIGN = (int(Trend.DECREASE), int(Trend.STEADY), int(Trend.INCREASE))
 
 
-@njit(cache=True)
+@kernel
 def _tabulate(
     courses: np.ndarray, properties: np.ndarray, step: float, least: np.ndarray
 ) -> np.ndarray:

@@ -9,10 +9,9 @@ import math
 
 import cv2
 import numpy as np
-from numba import njit
 
-from gestrel.core.body import Body
-from gestrel.imaging.crop import crop
+from gestrel.core.compiled import fast_kernel, kernel
+from gestrel.imaging.crop import crop, picks, thumbnail
 from gestrel.imaging.flow import dense_flow
 from gestrel.motion.channel import Channel, Distortion, Sighting
 from gestrel.motion.paths import shoulder_metres
@@ -49,87 +48,154 @@ SUDDEN_GAIN, SUDDEN_FLOOR = 4.0, 0.15
 
 _NO_DEPTH = np.full((PIXELS, PIXELS), np.nan, np.float32)
 
+Window = tuple[float, float, float]
+"""The x and y of its centre and its side, in the frame's pixels."""
+
 
 class FieldMeter:
     """Measures the field between two sightings of one person."""
 
     def __init__(self) -> None:
         self._activity = math.inf
+        self._last_cut: tuple[Sighting, Window, np.ndarray] | None = None
 
     def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
         if before is now:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
-        field = _measure(before, now)
+        field = self._measure(before, now)
         limit, activity = SUDDEN_GAIN * self._activity + SUDDEN_FLOOR, float(field.sum())
         self._activity = min(activity, limit)
         return field * np.float32(limit / activity) if activity > limit else field
 
+    def _measure(self, before: Sighting, now: Sighting) -> np.ndarray:
+        # Both pictures are cut by the same window, so a wobble of the tracker is not motion.
+        (x, y, z), unit = now.body.neck.tolist(), float(now.body.shoulder_width)
+        window = x, y + WINDOW_DROP * unit, WINDOW * unit
+        if before.body.silhouette is None or now.body.silhouette is None:
+            grey_before, grey_now = self._grey(before, window), self._grey(now, window)
+            grey_before = _in_same_light(grey_before, grey_now)
+            depth_before = depth_now = _NO_DEPTH
+            change = cv2.absdiff(grey_before, grey_now)
+        else:
+            scale = z, shoulder_metres(now)
+            fine_before, depth_before = _shade(before.body.silhouette, window, *scale)
+            fine_now, depth_now = _shade(now.body.silhouette, window, *scale)
+            grey_before, grey_now = _halve(fine_before), _halve(fine_now)
+            change = _halve(_solid_change(fine_before, fine_now))
+        change = cv2.blur(change, (3, 3))
+        if change.max() <= GREY_NOISE:
+            return np.zeros((CELLS, CELLS, WAYS), np.float32)
+        flow = dense_flow(grey_before, grey_now)
+        return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
 
-def _measure(before: Sighting, now: Sighting) -> np.ndarray:
-    # Both pictures are cut by the same box, so a wobble of the tracker is not motion.
-    if before.body.silhouette is None or now.body.silhouette is None:
-        grey_now = _grey(_cut(now.frame.image, now.body))
-        grey_before = _in_same_light(_grey(_cut(before.frame.image, now.body)), grey_now)
-        depth_before = depth_now = _NO_DEPTH
-        change = cv2.absdiff(grey_before, grey_now)
-    else:
-        scale = now.body.neck[2], shoulder_metres(now)
-        fine_before, depth_before = _shade(_cut(before.body.silhouette, now.body), *scale)
-        fine_now, depth_now = _shade(_cut(now.body.silhouette, now.body), *scale)
-        grey_before, grey_now = _halve(fine_before), _halve(fine_now)
-        # Outlines and holes flicker by a pixel even at rest. Erosion leaves only real change.
-        change = _halve(cv2.erode(cv2.absdiff(fine_before, fine_now), np.ones((2, 2), np.uint8)))
-    change = cv2.blur(change, (3, 3))
-    if change.max() <= GREY_NOISE:
-        return np.zeros((CELLS, CELLS, WAYS), np.float32)
-    flow = dense_flow(grey_before, grey_now)
-    return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
-
-
-def _cut(image: np.ndarray, body: Body) -> np.ndarray:
-    centre = (body.neck[0], body.neck[1] + WINDOW_DROP * body.shoulder_width)
-    step = WINDOW * body.shoulder_width / FINE
-    return crop(image, centre, step, (FINE, FINE), interpolation=cv2.INTER_NEAREST)
-
-
-def _halve(fine: np.ndarray) -> np.ndarray:
-    return cv2.resize(fine, (PIXELS, PIXELS), interpolation=cv2.INTER_AREA)
+    def _grey(self, sighting: Sighting, window: Window) -> np.ndarray:
+        """While the window stays put, each frame is cut only once."""
+        last = self._last_cut
+        if last is None or last[0] is not sighting or last[1] != window:
+            last = self._last_cut = sighting, window, _cut_grey(sighting.frame.image, window)
+        return last[2]
 
 
-def _grey(fine: np.ndarray) -> np.ndarray:
+def _cut_grey(image: np.ndarray, window: Window) -> np.ndarray:
     """Colour as grey; or a whole depth picture, for a fixed body that has no silhouette."""
-    if fine.ndim == 2:
-        return _halve(cv2.convertScaleAbs(fine, alpha=GREYS_PER_METRE))
-    return _halve(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
+    if image.ndim == 3:
+        return cv2.cvtColor(thumbnail(image, *window, PIXELS), cv2.COLOR_RGB2GRAY)
+    x, y, side = window
+    fine = crop(image, (x, y), side / FINE, (FINE, FINE), interpolation=cv2.INTER_NEAREST)
+    return _halve(cv2.convertScaleAbs(fine, alpha=GREYS_PER_METRE))
 
 
+@kernel
+def _halve(fine: np.ndarray) -> np.ndarray:
+    half = np.empty((PIXELS, PIXELS), np.uint8)
+    for y in range(PIXELS):
+        for x in range(PIXELS):
+            upper = fine[2 * y, 2 * x] + fine[2 * y, 2 * x + 1]
+            lower = fine[2 * y + 1, 2 * x] + fine[2 * y + 1, 2 * x + 1]
+            half[y, x] = (upper + lower + 2) >> 2
+    return half
+
+
+@fast_kernel
 def _in_same_light(before: np.ndarray, now: np.ndarray) -> np.ndarray:
     """Rescale `before` by the typical ratio of brightness, which a moving arm does not change."""
-    sparse_before, sparse_now = before[::6, ::6], now[::6, ::6]
-    lit = sparse_before > 16
-    if not lit.any():
+    ratios, count = np.empty(before.size, np.float32), 0
+    for y in range(0, PIXELS, 6):
+        for x in range(0, PIXELS, 6):
+            if before[y, x] > 16:
+                ratios[count] = now[y, x] / before[y, x]
+                count += 1
+    if count == 0:
         return now
-    ratios = np.sort(sparse_now[lit] / sparse_before[lit])
-    return cv2.convertScaleAbs(before, alpha=ratios[len(ratios) // 2])
+    median = np.float32(0)
+    for one in range(count):
+        lower = 0
+        for other in range(count):
+            lower += ratios[other] < ratios[one]
+        if lower <= count // 2:
+            median = max(median, ratios[one])
+    relit = np.empty((PIXELS, PIXELS), np.uint8)
+    for y in range(PIXELS):
+        for x in range(PIXELS):
+            relit[y, x] = min(np.int32(median * before[y, x] + np.float32(0.5)), 255)
+    return relit
 
 
-@njit(cache=True)
-def _shade(metres: np.ndarray, neck: float, unit: float) -> tuple[np.ndarray, np.ndarray]:
-    """A fine silhouette as grey (nearer is brighter), and halved as body units behind the neck."""
+@fast_kernel
+def _shade(
+    silhouette: np.ndarray, window: Window, neck: float, unit: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """A fine cut as grey (nearer is brighter), and halved as body units behind the neck."""
+    rows = picks(window[1], window[2], FINE, silhouette.shape[0])
+    columns = picks(window[0], window[2], FINE, silhouette.shape[1])
     grey = np.zeros((FINE, FINE), np.uint8)
     behind = np.full((PIXELS, PIXELS), np.nan, np.float32)
+    first, stop = _occupied(silhouette, rows, columns)
     for y in range(FINE):
-        for x in range(1, FINE - 1):
-            reading = metres[y, x]
-            if reading == 0 and metres[y, x + 1] > 0:
-                reading = metres[y, x - 1]  # fills a one-pixel hole
+        if rows[y] < 0:
+            continue
+        left = np.float32(0)
+        for x in range(first, stop):
+            reading = own = silhouette[rows[y], columns[x]]
+            if own == 0 and left > 0 and x + 1 < stop and silhouette[rows[y], columns[x + 1]] > 0:
+                reading = left  # fills a one-pixel hole
             if reading > 0:
                 depth = behind[y // 2, x // 2] = (reading - neck) / unit
                 grey[y, x] = 255 * min(max((FARTHEST - depth) / (FARTHEST - NEAREST), 0.1), 1.0)
+            left = own
     return grey, behind
 
 
-@njit(cache=True)
+@fast_kernel
+def _occupied(silhouette: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> tuple[int, int]:
+    """The range of `columns` that hold any of the person. It is seldom a third of them."""
+    sums = np.zeros(silhouette.shape[1], np.float32)
+    for row in rows:
+        for x in range(len(sums) if row >= 0 else 0):
+            sums[x] += silhouette[row, x]
+    first, stop = FINE, 0
+    for x in range(FINE):
+        if columns[x] >= 0 and sums[columns[x]] > 0:
+            first, stop = min(first, x), x + 1
+    return first, stop
+
+
+@kernel
+def _solid_change(before: np.ndarray, now: np.ndarray) -> np.ndarray:
+    """Outlines and holes flicker by a pixel even at rest. Erosion leaves only real change."""
+    change, pairs = np.empty((FINE, FINE), np.uint8), np.full(FINE + 1, 255, np.uint8)
+    for y in range(FINE):
+        above = max(y - 1, 0)
+        for x in range(FINE):
+            upper = max(before[above, x], now[above, x]) - min(before[above, x], now[above, x])
+            lower = max(before[y, x], now[y, x]) - min(before[y, x], now[y, x])
+            pairs[x + 1] = min(np.uint8(upper), np.uint8(lower))
+        for x in range(FINE):
+            change[y, x] = min(pairs[x], pairs[x + 1])
+    return change
+
+
+@kernel
 def _pool(
     flow: np.ndarray, change: np.ndarray, before: np.ndarray, now: np.ndarray, seconds: float
 ) -> np.ndarray:
@@ -142,7 +208,7 @@ def _pool(
                 continue
             area = pixel * pixel * min(change[y, x] / GREY_NOISE - 1, 1.0)
             row, column = (y + 0.5) * CELLS / PIXELS - 0.5, (x + 0.5) * CELLS / PIXELS - 0.5
-            dx, dy = flow[y, x, 0], flow[y, x, 1]
+            dx, dy = flow[0, y, x], flow[1, y, x]
             speed = min(math.hypot(dx, dy) * pixel / seconds, TOP_SPEED) - SWAY
             if speed > 0:
                 _spread_heading(field, row, column, math.atan2(dy, dx), area * speed)
@@ -155,7 +221,7 @@ def _pool(
     return field
 
 
-@njit(cache=True)
+@kernel
 def _spread_heading(
     field: np.ndarray, row: float, column: float, angle: float, amount: float
 ) -> None:
@@ -165,7 +231,7 @@ def _spread_heading(
     _spread(field, row, column, (lower + 1) % COMPASS, amount * (way - lower))
 
 
-@njit(cache=True)
+@kernel
 def _spread(field: np.ndarray, row: float, column: float, way: int, amount: float) -> None:
     row, column = min(max(row, 0.0), CELLS - 1.0), min(max(column, 0.0), CELLS - 1.0)
     top, left = min(int(row), CELLS - 2), min(int(column), CELLS - 2)

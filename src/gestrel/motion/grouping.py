@@ -5,7 +5,8 @@ turn counts once the quantity has come back far enough, and a pause once it has 
 """
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 LEAST_PAUSE = 0.2
 """Seconds. Anything shorter is the turning point between two strokes, or a hesitation in one."""
@@ -13,7 +14,7 @@ PAUSE_SHARE = 0.15
 """The share of a stroke's peak speed below which it is not under way."""
 
 
-@njit(cache=True)
+@kernel
 def group(course: np.ndarray, step: float, least: float) -> np.ndarray:
     """Tile a course, sampled every `step` seconds, with rows of first index, last index and sign.
 
@@ -41,7 +42,7 @@ def group(course: np.ndarray, step: float, least: float) -> np.ndarray:
     return _runs(signs)
 
 
-@njit(cache=True)
+@kernel
 def _mark_stroke(course: np.ndarray, first: int, last: int, sign: int, signs: np.ndarray) -> None:
     """Give `sign` to the steps between two turns in which the stroke is under way."""
     peak = 0.0
@@ -52,7 +53,7 @@ def _mark_stroke(course: np.ndarray, first: int, last: int, sign: int, signs: np
             signs[k] = sign
 
 
-@njit(cache=True)
+@kernel
 def _close_pause(signs: np.ndarray, first: int, last: int) -> None:
     """Share a pause's steps between its neighbours."""
     before = signs[first - 1] if first > 0 else 0
@@ -61,7 +62,7 @@ def _close_pause(signs: np.ndarray, first: int, last: int) -> None:
         signs[k] = before if before != 0 and 2 * k < first + last else after
 
 
-@njit(cache=True)
+@kernel
 def _runs(signs: np.ndarray) -> np.ndarray:
     runs, count, first = np.empty((len(signs), 3), np.int64), 0, 0
     for k in range(1, len(signs) + 1):

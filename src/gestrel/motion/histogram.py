@@ -1,8 +1,8 @@
 """The histogram of a performance's salience entities (Hu, §6.2)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.motion.changes import Hand, Property, change_sequences
 from gestrel.motion.entities import AMOUNT, END, KIND, START, TYPES, Trend, entity_table
@@ -26,7 +26,7 @@ def histogram_of(table: np.ndarray) -> np.ndarray:
     return _aggregate(table).reshape(len(Hand), len(Property), len(Trend), len(MEASURES))
 
 
-@njit(cache=True)
+@kernel
 def _aggregate(table: np.ndarray) -> np.ndarray:
     bins, ended = np.zeros((_KINDS, len(MEASURES))), np.zeros(_KINDS)
     for row in table:

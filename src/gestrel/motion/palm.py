@@ -3,7 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled, kernel
 
 TRIANGLES = 32
 """Tried for each palm. With half the points astray, 99 runs in 100 still draw a clean one."""
@@ -15,7 +16,7 @@ SEED = 1
 """Every call draws the same triangles, so a recording always gives the same track."""
 
 
-@njit(cache=True)
+@kernel
 def palm_normal(points: np.ndarray) -> np.ndarray:
     """The unit normal, on the camera's side, of the plane through most of (n, 3) metres.
 
@@ -55,26 +56,26 @@ def palm_normal(points: np.ndarray) -> np.ndarray:
     return normal
 
 
-@njit(cache=True)
+@kernel
 def _draw(state: int, count: int) -> tuple[int, int]:
     """Park and Miller's generator: its next state, and an index below `count`."""
     state = state * 48271 % 2147483647
     return state, state % count
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@njit(cache=True)
+@kernel
 def _span(a: np.ndarray, b: np.ndarray, c: np.ndarray, plane: np.ndarray) -> None:
     for axis in range(3):
         i, j = (axis + 1) % 3, (axis + 2) % 3
         plane[axis] = ((b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i])) / 2
 
 
-@njit(cache=True)
+@kernel
 def _support(points: np.ndarray, corner: np.ndarray, plane: np.ndarray) -> float:
     """How many points lie on the plane, the nearer ones counting for more."""
     level, slack = _dot(corner, plane), FLATNESS * math.sqrt(_dot(plane, plane))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gestrel.core.body import Joint
+from gestrel.core.compiled import kernel
 from gestrel.motion.channel import Channel, Distortion, Sighting
 
 _OPPOSITE = [
@@ -21,13 +22,27 @@ def shoulder_metres(now: Sighting) -> float:
 
 def _from_neck(points: np.ndarray, now: Sighting) -> np.ndarray:
     """Rows of pixel x, pixel y and metres, in body units. Colour has no third axis: it reads 0."""
-    neck = now.body.neck
-    if np.isnan(neck[2]):
-        flat = (points - neck) / now.body.shoulder_width
-        flat[..., 2] = 0 * flat[..., 0]
-        return flat.astype(np.float32)
-    lift = now.frame.intrinsics.lift
-    return ((lift(points) - lift(neck)) / shoulder_metres(now)).astype(np.float32)
+    camera = now.frame.intrinsics
+    lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
+    return _in_body_units(points, now.body.neck, float(now.body.shoulder_width), lens)
+
+
+@kernel
+def _in_body_units(
+    points: np.ndarray, neck: np.ndarray, width: float, lens: tuple[float, float, float, float]
+) -> np.ndarray:
+    fx, fy, cx, cy = lens
+    places = np.empty((len(points), 3), np.float32)
+    for p in range(len(points)):
+        x, y, z = points[p, 0], points[p, 1], points[p, 2]
+        if np.isnan(neck[2]):
+            right, down, away = x - neck[0], y - neck[1], 0 * x
+        else:  # in pixels at the neck's distance
+            depth = z / neck[2]
+            right = (x - cx) * depth - (neck[0] - cx)
+            down, away = ((y - cy) * depth - (neck[1] - cy)) * fx / fy, (depth - 1) * fx
+        places[p, 0], places[p, 1], places[p, 2] = right / width, down / width, away / width
+    return places
 
 
 def _joints(_: Sighting, now: Sighting) -> np.ndarray:
@@ -41,7 +56,7 @@ def _confidence(_: Sighting, now: Sighting) -> np.ndarray:
 def _travel(before: Sighting, now: Sighting) -> np.ndarray:
     if before is now:
         return np.zeros(3, np.float32)
-    return -_from_neck(before.body.neck, now) / np.float32(now.frame.time - before.frame.time)
+    return _from_neck(before.body.neck[None], now)[0] / (before.frame.time - now.frame.time)
 
 
 def _size(_: Sighting, now: Sighting) -> np.ndarray:

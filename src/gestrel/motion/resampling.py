@@ -1,7 +1,8 @@
 """Uneven samples to even steps."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled
 
 
 def step_means(values: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarray:
@@ -15,15 +16,16 @@ def step_means(values: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarr
         (steps, width), with each row flattened.
     """
     rows = np.ascontiguousarray(values.reshape(len(values), -1), np.float32)
-    return _step_means(rows, progress.astype(np.float64) + 1e-9, steps)
+    progress = progress.astype(np.float64) + 1e-9
+    return _step_means(rows, progress * (steps / progress.sum()), steps)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _step_means(rows: np.ndarray, progress: np.ndarray, steps: int) -> np.ndarray:
     means = np.zeros((steps, rows.shape[1]), np.float32)
-    scale, start = steps / progress.sum(), 0.0
+    start = 0.0
     for i in range(len(rows)):
-        end = start + progress[i] * scale
+        end = start + progress[i]
         for step in range(max(int(start), 0), min(int(end) + 1, steps)):
             share = np.float32(max(min(end, step + 1) - max(start, step), 0))
             for column in range(rows.shape[1]):

@@ -1,13 +1,14 @@
 """Hu's order-preserving arctangent bin sequence (OPABS, §3.3.3)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 CATEGORIES = 8  # of 22.5° each, from −90° to 90°; the last and the first are neighbours
 TAN_22_5 = 2**0.5 - 1
 
 
-@njit(cache=True)
+@kernel
 def arctangent_bins(tangents: np.ndarray) -> np.ndarray:
     """Group successive (dx, dy) rows of one slope category. Return rows of category and size.
 
@@ -28,13 +29,13 @@ def arctangent_bins(tangents: np.ndarray) -> np.ndarray:
     return bins[:count]
 
 
-@njit(cache=True)
+@kernel
 def turn_between(category: int, later: int) -> int:
     """The signed number of categories from one to the other, the short way round."""
     return (later - category + CATEGORIES // 2) % CATEGORIES - CATEGORIES // 2
 
 
-@njit(cache=True)
+@kernel
 def without_flicker(bins: np.ndarray) -> np.ndarray:
     """Absorb each bin that interrupts a neighbouring category and is no larger than its two parts.
 

@@ -7,7 +7,8 @@ hand: bit 0 is east along its top, then south, west and north. The image's borde
 
 import cv2
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 BLUR = 1.5  # pixels: enough to quiet sensor and codec noise, and fingers still stay apart
 NOISE_MARGIN = 3.0  # times the median gradient: pure noise exceeds it at one pixel in 500
@@ -24,7 +25,7 @@ def sharpened(depth: np.ndarray, jump: float) -> np.ndarray:
     return _snap(known, cv2.erode(known, window), cv2.dilate(known, window), RAMP * jump)
 
 
-@njit(cache=True)
+@kernel
 def _with_holes_far(depth: np.ndarray) -> np.ndarray:
     known = np.empty_like(depth)
     for y in range(depth.shape[0]):
@@ -33,7 +34,7 @@ def _with_holes_far(depth: np.ndarray) -> np.ndarray:
     return known
 
 
-@njit(cache=True)
+@kernel
 def _snap(depth: np.ndarray, nearest: np.ndarray, farthest: np.ndarray, ramp: float) -> np.ndarray:
     snapped = np.empty_like(depth)
     for y in range(depth.shape[0]):
@@ -44,7 +45,7 @@ def _snap(depth: np.ndarray, nearest: np.ndarray, farthest: np.ndarray, ramp: fl
     return snapped
 
 
-@njit(cache=True)
+@kernel
 def depth_edges(depth: np.ndarray, jump: float) -> np.ndarray:
     """Mark the sides beyond which a `sharpened` image is more than `jump` metres farther."""
     height, width = depth.shape
@@ -79,7 +80,7 @@ def brightness_edges(grey: np.ndarray, contrast: float) -> np.ndarray:
     return _crossings(cv2.Laplacian(smooth, -1) < 0, slope > least_slope)
 
 
-@njit(cache=True)
+@kernel
 def _crossings(bright: np.ndarray, steep: np.ndarray) -> np.ndarray:
     height, width = bright.shape
     edges = np.zeros((height, width), np.uint8)

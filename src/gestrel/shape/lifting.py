@@ -1,8 +1,8 @@
 """Lift edge points to 3D through a median filter (Hu §3.6)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.frame import Intrinsics
 
 JUMP = 0.06  # metres: under a forearm's thickness, over a Kinect's depth step at 4 m (0.045)
@@ -25,7 +25,7 @@ def lift_points(
     )
 
 
-@njit(cache=True)
+@kernel
 def _lift(
     points: np.ndarray, depth: np.ndarray, camera: tuple[float, float, float, float], jump: float
 ) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Cut traces into tokens at their partition points (Hu's algorithm 1)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.shape.bins import arctangent_bins, without_flicker
 from gestrel.shape.strong import SHORTEST_TOKEN, strong_points
 from gestrel.shape.tangents import REACH, tangents_of
@@ -13,7 +13,7 @@ END, WEAK, STRONG = 0, 1, 2
 UNMARKED = -1
 
 
-@njit(cache=True)
+@kernel
 def partition(
     points: np.ndarray, bounds: np.ndarray, closed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -52,7 +52,7 @@ def partition(
     return tangents, found[:count], strengths[:count]
 
 
-@njit(cache=True)
+@kernel
 def cut_tokens(
     points: np.ndarray, tangents: np.ndarray, bounds: np.ndarray, partition_points: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -73,7 +73,7 @@ def cut_tokens(
     return ends, traces, types, lengths, bulges
 
 
-@njit(cache=True)
+@kernel
 def _rotate(loop: np.ndarray, shift: int) -> None:
     original, lap = loop.copy(), len(loop) - 1
     for index in range(len(loop)):
@@ -81,7 +81,7 @@ def _rotate(loop: np.ndarray, shift: int) -> None:
         loop[index, 0], loop[index, 1] = original[source, 0], original[source, 1]
 
 
-@njit(cache=True)
+@kernel
 def _mark_weak(
     points: np.ndarray, tangents: np.ndarray, first: int, last: int, marks: np.ndarray
 ) -> None:
@@ -97,7 +97,7 @@ def _mark_weak(
             previous = steps
 
 
-@njit(cache=True)
+@kernel
 def _bins(points: np.ndarray, tangents: np.ndarray, first: int, last: int) -> np.ndarray:
     """The bins between two partition points, less the tangents that reach round those points.
 

@@ -1,10 +1,11 @@
 """Where a sequence stops rising and starts falling, or the other way round."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 
-@njit(cache=True)
+@kernel
 def reversals(values: np.ndarray, swing: int) -> np.ndarray:
     """Return the first and last index of each extreme that stands out by `swing` on both sides."""
     found = np.empty((len(values), 2), np.int32)

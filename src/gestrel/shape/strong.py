@@ -1,8 +1,8 @@
 """Strong partition points, where dx or dy changes sign (Hu §3.3.2)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.shape.reversals import reversals
 from gestrel.shape.tangents import REACH
 
@@ -10,7 +10,7 @@ SWING = 3  # pixels that a new sign must last for: a depth camera's outlines are
 SHORTEST_TOKEN = REACH + 1  # steps: the tangent window cannot tell closer points apart
 
 
-@njit(cache=True)
+@kernel
 def strong_points(trace: np.ndarray, closed: bool) -> np.ndarray:
     """Return the indices, in order, at which `trace` turns back in x or in y."""
     # Three laps of a closed trace give every point of the middle lap its whole context.
@@ -42,7 +42,7 @@ def strong_points(trace: np.ndarray, closed: bool) -> np.ndarray:
     return found[:count]
 
 
-@njit(cache=True)
+@kernel
 def _mark_turns(values: np.ndarray, heights: np.ndarray, turns: np.ndarray) -> None:
     """The sign changes somewhere along a flat: at its corners if it has any, else in the middle."""
     flats = reversals(values, SWING)
@@ -57,7 +57,7 @@ def _mark_turns(values: np.ndarray, heights: np.ndarray, turns: np.ndarray) -> N
             turns[_middle(heights, first, last)] = True
 
 
-@njit(cache=True)
+@kernel
 def _middle(heights: np.ndarray, first: int, last: int) -> int:
     """The middle index. Of two, the one on the higher side, which a mirror does not change."""
     before, after = (first + last) // 2, (first + last + 1) // 2

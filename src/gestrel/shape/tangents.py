@@ -1,12 +1,13 @@
 """The direction of a trace at each point: Hu's tangent sliding window (§3.3.1)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import kernel
 
 REACH = 2  # points to either side: Hu's window of five
 
 
-@njit(cache=True)
+@kernel
 def tangents_of(trace: np.ndarray, closed: bool) -> np.ndarray:
     """Return (dx, dy) across the window round each point. An open trace's ends cut it short."""
     last = len(trace) - 1

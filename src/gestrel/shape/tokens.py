@@ -3,8 +3,8 @@
 from enum import IntEnum
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.shape.bins import TAN_22_5
 
 LINE_PEAK_SHARE = 0.75  # of a token's points in one bin: a quarter of a 3:1 ellipse has 0.65
@@ -25,7 +25,7 @@ class TokenType(IntEnum):
     LOWER_LEFT_ARC = 7
 
 
-@njit(cache=True)
+@kernel
 def measure(piece: np.ndarray) -> tuple[float, float]:
     """Return the chord's length, and how far the piece strays to its left (negative: right)."""
     dx, dy = piece[-1, 0] - piece[0, 0], piece[-1, 1] - piece[0, 1]
@@ -37,7 +37,7 @@ def measure(piece: np.ndarray) -> tuple[float, float]:
     return length, (left if left >= -right else right) / max(length, 1.0)
 
 
-@njit(cache=True)
+@kernel
 def token_type(dx: int, dy: int, bulge: float, bins: np.ndarray) -> int:
     """A token whose bins have one dominant peak is a line. Its chord and bulge tell the rest."""
     peak = total = 0

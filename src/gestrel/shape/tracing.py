@@ -1,14 +1,15 @@
 """Follow an edge map (see `edges`) into ordered chains of pixels."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled, kernel
 
 SHORTEST_TRACE = 12  # points: speckles and small holes are shorter, a hand at 4 m is longer
 LEAST_EXTENT = 6  # pixels: likewise, for the ragged clumps that speckles form by chance
 NOISE_DENSITY = 0.25  # share of pixels on an edge: a person's crop has under 0.1, noise over 0.4
 
 
-@njit(cache=True)
+@kernel
 def trace_edges(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return all traces' (x, y) points, the bounds between traces, and which traces are closed.
 
@@ -40,7 +41,7 @@ def trace_edges(edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return points[: bounds[traces]], bounds[: traces + 1], closed[:traces]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _neighbour(sides: np.ndarray, width: int, edge: int, way: int) -> int:
     """The edge after (`way` 1) or before (-1) this one, or -1. An edge is 4 × pixel + heading.
 
@@ -59,19 +60,19 @@ def _neighbour(sides: np.ndarray, width: int, edge: int, way: int) -> int:
     return 4 * diagonal + outward if sides[diagonal] >> outward & 1 else -1
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _stride(heading: int, width: int) -> int:
     return (width if heading & 1 else 1) * (1 - (heading & 2))
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _step(sides: np.ndarray, width: int, edge: int, way: int) -> int:
     """Move on only if both edges choose each other: a hidden outline ends at what hides it."""
     other = _neighbour(sides, width, edge, way)
     return other if other >= 0 and _neighbour(sides, width, other, -way) == edge else -1
 
 
-@njit(cache=True)
+@kernel
 def _rewind(sides: np.ndarray, width: int, edge: int) -> int:
     """The first edge of the trace through `edge`; of a closed trace, any."""
     first = edge
@@ -82,7 +83,7 @@ def _rewind(sides: np.ndarray, width: int, edge: int) -> int:
         first = earlier
 
 
-@njit(cache=True)
+@kernel
 def _follow(
     sides: np.ndarray, width: int, first: int, waiting: np.ndarray, points: np.ndarray, count: int
 ) -> tuple[int, bool]:
@@ -102,7 +103,7 @@ def _follow(
     return count, closed
 
 
-@njit(cache=True)
+@kernel
 def _has_shape(trace: np.ndarray, closed: bool) -> bool:
     """False for specks, and for outlines round a thread with no inside."""
     if len(trace) < SHORTEST_TRACE:

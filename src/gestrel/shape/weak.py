@@ -1,8 +1,8 @@
 """Weak partition points: corners and inflections at which no sign changes (Hu §3.3.4)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.shape.bins import turn_between
 from gestrel.shape.reversals import reversals
 
@@ -11,7 +11,7 @@ PEAK_VALLEY_RATIO = 3  # rounding to pixels makes the bins of a circle differ by
 LEAST_TURN = 2  # categories: a change of one can be rounding alone
 
 
-@njit(cache=True)
+@kernel
 def weak_points(bins: np.ndarray) -> np.ndarray:
     """Return the weak points of a bin sequence, in order, as indices of the points it counts."""
     starts = np.zeros(len(bins) + 1, np.int32)
@@ -42,7 +42,7 @@ def weak_points(bins: np.ndarray) -> np.ndarray:
     return found[:count]
 
 
-@njit(cache=True)
+@kernel
 def _peak_across_valley(bins: np.ndarray, directions: np.ndarray, peak: int) -> int:
     """The bin that completes a peak-valley-peak from `peak`, or -1."""
     least = SMALLEST_PEAK

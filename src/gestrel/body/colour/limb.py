@@ -8,7 +8,8 @@ its square windows are mostly background, and it loses a fast hand without notic
 import math
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled, kernel
 
 FASTEST = 10.0  # shoulder widths a second for a hand in a brisk wave
 REACH = (0.4, 1.0)  # shoulder widths: bounds on the search's radius, whatever the frame rate
@@ -74,7 +75,7 @@ class Limb:
         return _mismatch(image, self._places, self._colours, root_x, root_y, tip_x, tip_y, math.inf)
 
 
-@njit(cache=True)
+@kernel
 def _sample(
     image: np.ndarray, places: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +92,7 @@ def _sample(
     return colours, inside
 
 
-@njit(cache=True)
+@kernel
 def _search(
     image: np.ndarray,
     places: np.ndarray,
@@ -124,7 +125,7 @@ def _search(
     return best
 
 
-@njit(cache=True)
+@kernel
 def _keep_better(
     image: np.ndarray,
     places: np.ndarray,
@@ -147,7 +148,7 @@ def _keep_better(
     return cost
 
 
-@njit(cache=True, fastmath={"contract", "reassoc", "arcp"})
+@compiled(fastmath={"contract", "reassoc", "arcp"})
 def _mismatch(
     image: np.ndarray,
     places: np.ndarray,
@@ -176,7 +177,7 @@ def _mismatch(
     return total / len(places)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _pixel(
     places: np.ndarray, i: int, x: float, y: float, dx: float, dy: float, per_length: float
 ) -> tuple[int, int]:
@@ -184,6 +185,6 @@ def _pixel(
     return int(x + along * dx - across * dy + 0.5), int(y + along * dy + across * dx + 0.5)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _clamp(index: int, length: int) -> int:
     return min(max(index, 0), length - 1)

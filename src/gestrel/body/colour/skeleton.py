@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from gestrel.body.colour.landmarks import NECK, Pose
 from gestrel.body.colour.limb import Limb, strip
 from gestrel.body.colour.schedule import Evidence
 from gestrel.core.body import SEEN, Joint
+from gestrel.core.compiled import kernel
 
 # Each part's rows from root to tip, and how much of the tip's move each of them makes.
 PARTS = (
@@ -86,7 +86,7 @@ class Skeleton:
         self._moved = [False] * len(PARTS)
 
 
-@njit(cache=True)
+@kernel
 def _within(points: np.ndarray, start: np.ndarray, end: np.ndarray, radius: float) -> np.ndarray:
     """Which of the (n, 2) points lie within `radius` of the line from `start` to `end`."""
     dx, dy = end[0] - start[0], end[1] - start[1]

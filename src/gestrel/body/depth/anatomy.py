@@ -3,24 +3,25 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
 from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.head import HEAD_HEIGHT, HEAD_WIDTH, head_candidates
 from gestrel.body.depth.limbs import group_tokens, limb_tree
 from gestrel.body.depth.reference import Reference, body_reference
 from gestrel.body.depth.torso import TORSO_HEIGHT, TORSO_WIDTH, torso_sides
 from gestrel.body.depth.view import View
+from gestrel.core.compiled import fast_kernel
 from gestrel.shape import Shape, depth_shape
 
 LIKELY = 0.3
 """The likelihood below which the backup model stands in for the head or the torso."""
 NOD = 0.18
 """Metres that a head may lie from where it is expected. A fist farther off is no rival."""
-TRUST = 0.3
-"""The share of the way to a certain outline that the head moves in a frame. Arms distort them."""
+TRUST = 0.4
+"""The share of the way to a certain outline that the head moves at once. Arms distort them."""
 NOD_KEPT = 0.8
 """The share of its last offset from the backup model at which the head is expected."""
 SHOULDER_DROP = 0.06
@@ -102,8 +103,25 @@ class Anatomy:
         return points
 
 
+@dataclass(frozen=True)
+class Dissection:
+    """A view and the last `Anatomy.nod`. Its anatomy is worked out only if someone asks."""
+
+    view: View
+    nod: np.ndarray
+
+    @cached_property
+    def anatomy(self) -> Anatomy:
+        return dissect(self.view, self.nod)
+
+    def partition_points(self) -> np.ndarray:
+        """(n, 3) metres."""
+        shape = self.anatomy.shape
+        return shape.positions[shape.partition_points] * self.view.scale
+
+
 def dissect(view: View, nod: np.ndarray) -> Anatomy:
-    """Sort a figure's edge tokens into body parts, given the last frame's `Anatomy.nod`."""
+    """Sort a figure's edge tokens into body parts, given the last `Anatomy.nod`."""
     shape = depth_shape(view.grid.depth, view.grid.camera)
     points = shape.positions.take(shape.partition_points, axis=0)
     reference = body_reference(points) if len(points) >= 6 else None
@@ -158,7 +176,7 @@ def _head(
     return expected + TRUST * most * (best - expected), most
 
 
-@kernel
+@fast_kernel
 def _laps(
     cuts: np.ndarray, bounds: np.ndarray, closed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -177,7 +195,7 @@ def _laps(
     return order[:count], traces[:count]
 
 
-@kernel
+@fast_kernel
 def _outside(point: np.ndarray, box: np.ndarray) -> float:
     """Metres from a point to a box, 0 within it."""
     total = 0.0
@@ -186,7 +204,7 @@ def _outside(point: np.ndarray, box: np.ndarray) -> float:
     return np.sqrt(total)
 
 
-@kernel
+@fast_kernel
 def _label_tokens(
     positions: np.ndarray, token_ends: np.ndarray, boxes: np.ndarray, shoulders: np.ndarray
 ) -> np.ndarray:
@@ -210,7 +228,7 @@ def _label_tokens(
     return parts
 
 
-@kernel
+@fast_kernel
 def _limb_points(
     positions: np.ndarray,
     token_ends: np.ndarray,

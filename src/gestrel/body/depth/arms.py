@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.relief import ramp
+from gestrel.core.compiled import fast_kernel
 
 UPPER_ARM = 0.27
 """Metres from the shoulder to the elbow."""
@@ -59,7 +59,7 @@ SHARED = 0.17
 """The cost for each square decimetre that both arms claim."""
 
 
-@kernel
+@fast_kernel
 def best_arms(
     hands: np.ndarray,
     costs: np.ndarray,
@@ -93,6 +93,7 @@ def best_arms(
     gains = np.zeros((2, count))
     for side in range(2):
         outward, shoulder = 1.0 - 2 * side, _vector(shoulders[side])
+        expected_elbow, expected_hand = _vector(expected[side, 0]), _vector(expected[side, 1])
         for h in range(count):
             hand = _vector(hands[side, h])
             reach = _length(_minus(hand, shoulder))
@@ -103,7 +104,7 @@ def best_arms(
             )
             base += FOLDED * (1 - ramp(reach, 0.1, 0.2))
             base += CROSSED * max(outward * (shoulder[0] - hand[0]) - 0.18, 0.0)
-            base += JUMP * _surprise(hand, _vector(expected[side, 1]), leeway)
+            base += JUMP * _surprise(hand, expected_hand, leeway)
             centre, down, aside = _elbow_circle(shoulder, hand)
             for swivel in range(len(SWIVELS)):
                 cos, sin = SWIVELS[swivel]
@@ -113,7 +114,7 @@ def best_arms(
                 cost = base + RAISED_ELBOW * (1 - cos) / 2
                 cost += INWARD_ELBOW * max(outward * (shoulder[0] - elbow[0]) - 0.04, 0.0)
                 cost += BACKWARD_ELBOW * max(elbow[2] - shoulder[2] - 0.1, 0.0)
-                cost += ELBOW_JUMP * _surprise(elbow, _vector(expected[side, 0]), leeway)
+                cost += ELBOW_JUMP * _surprise(elbow, expected_elbow, leeway)
                 if cost > totals[side, h] + HOPELESS:
                     continue
                 cost += _unsupported(shoulder, elbow, hand, front, armness, lens, picture)
@@ -146,44 +147,44 @@ def best_arms(
 Vector = tuple[float, float, float]
 
 
-@kernel
+@fast_kernel
 def _vector(row: np.ndarray) -> Vector:
     return row[0], row[1], row[2]
 
 
-@kernel
+@fast_kernel
 def _minus(a: Vector, b: Vector) -> Vector:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@kernel
+@fast_kernel
 def _along(start: Vector, way: Vector, amount: float) -> Vector:
     return start[0] + amount * way[0], start[1] + amount * way[1], start[2] + amount * way[2]
 
 
-@kernel
+@fast_kernel
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@kernel
+@fast_kernel
 def _length(a: Vector) -> float:
     return np.sqrt(_dot(a, a))
 
 
-@kernel
+@fast_kernel
 def _unit(a: Vector) -> Vector:
     return _along((0.0, 0.0, 0.0), a, 1 / max(_length(a), 1e-9))
 
 
-@kernel
+@fast_kernel
 def _surprise(point: Vector, expected: Vector, leeway: float) -> float:
     """From 0 where a point was expected towards 1 far from there."""
     miss = _dot(_minus(point, expected), _minus(point, expected))
     return miss / (miss + leeway * leeway)
 
 
-@kernel
+@fast_kernel
 def _elbow_circle(shoulder: Vector, hand: Vector) -> tuple[Vector, Vector, Vector]:
     """The circle on which the elbow lies: its centre, and radii down-and-back and to one side."""
     reach, axis = _length(_minus(hand, shoulder)), _unit(_minus(hand, shoulder))
@@ -201,7 +202,7 @@ def _elbow_circle(shoulder: Vector, hand: Vector) -> tuple[Vector, Vector, Vecto
     return _along(shoulder, axis, run), down, aside
 
 
-@kernel
+@fast_kernel
 def _unsupported(
     shoulder: Vector,
     elbow: Vector,
@@ -237,7 +238,7 @@ def _unsupported(
     return cost
 
 
-@kernel
+@fast_kernel
 def _explain(
     shoulder: Vector, elbow: Vector, hand: Vector, spots: np.ndarray, cover: np.ndarray
 ) -> float:

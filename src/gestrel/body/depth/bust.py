@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gestrel.core.compiled import fast_kernel
+
 SHOULDER_WIDTH = 0.36
 """Metres between a typical adult's shoulder joints. Lengths in this package are that adult's."""
 HEAD_RISE = 0.21
@@ -51,8 +53,15 @@ def _probes() -> np.ndarray:
 
 
 _PROBES = _probes()
-_WIDENS = np.outer(~np.isin(_PROBES[:, 2], (HEAD, BESIDE_HEAD)), (True, False, False, False))
-GROUP_SIZES = np.bincount(_PROBES[:, 2].astype(int))
+
+
+@fast_kernel
+def _widened(probes: np.ndarray, breadth: float) -> np.ndarray:
+    wide = probes.copy()
+    for p in range(len(probes)):
+        if probes[p, 2] != HEAD and probes[p, 2] != BESIDE_HEAD:
+            wide[p, 0] *= breadth
+    return wide
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +83,7 @@ class Bust:
     @property
     def probes(self) -> np.ndarray:
         """The probes for this build, in typical metres from the neck."""
-        return _PROBES * np.where(_WIDENS, self.breadth, 1.0)
+        return _widened(_PROBES, self.breadth)
 
     def at(self, right: float, down: float, away: float = 0.0) -> np.ndarray:
         """The point that lies so many typical metres from the neck, along the body's axes."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gestrel.body.depth.bust import Bust
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Grid, Lens
 from gestrel.body.depth.room import is_on_plane, noise
+from gestrel.core.compiled import fast_kernel
 
 REACH = 1.05
 """Metres from the neck to the farthest fingertip, with the shoulder thrown forward."""
@@ -33,7 +33,7 @@ def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
     return _grow(grid.depth, state, grid.lens, x, y, z, bust.size)
 
 
-@kernel
+@fast_kernel
 def _classify(
     depth: np.ndarray,
     lens: Lens,
@@ -62,7 +62,7 @@ def _classify(
     return state
 
 
-@kernel
+@fast_kernel
 def _grow(
     depth: np.ndarray,
     state: np.ndarray,
@@ -112,7 +112,7 @@ def _grow(
     return person
 
 
-@kernel
+@fast_kernel
 def _flood(
     depth: np.ndarray,
     state: np.ndarray,

@@ -1,19 +1,17 @@
 """Fitting the backup body model to raw depth, and judging how well it fits."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
 from gestrel.body.depth.bust import (
     BELLY,
     CHEST,
-    GROUP_SIZES,
     HEAD,
     Bust,
 )
-from gestrel.body.depth.compiled import kernel
-from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.grid import Grid, pixel_of
+from gestrel.core.compiled import fast_kernel
 
 BEHIND = 0.26
 """Metres behind the chest at which the room begins, unless a wall is closer: past the ears."""
@@ -31,13 +29,14 @@ LIKENESS = 20.9
 """Of a possible 27. People at rest score about 24, and shelves seldom over 20."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fit:
     """A bust and the evidence for it.
 
     Attributes:
         agreement: For each group of probes, the share of those in view that saw what they want.
         in_view: For each group, the share that lies within the picture.
+        quality: The share of all probes in view that agree.
         hidden: The share of inner probes that something nearer covers.
         roundness: The share of the flatter shoulder's outline that curves away.
         upright: The share of the chest that lies at one depth. A floor or a shelf has little.
@@ -47,6 +46,7 @@ class Fit:
     bust: Bust
     agreement: np.ndarray
     in_view: np.ndarray
+    quality: float
     hidden: float
     roundness: float
     upright: float
@@ -82,12 +82,6 @@ class Fit:
         """Under a half when most of the head is out of the picture."""
         return float(min(0.9 * self.in_view[HEAD], 0.5 + self.agreement[HEAD] / 2))
 
-    @cached_property
-    def quality(self) -> float:
-        """The share of all probes in view that agree, from 0 to 1."""
-        counts = self.in_view * GROUP_SIZES
-        return float(self.agreement @ counts / max(counts.sum(), 1.0))
-
 
 def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     """The best bust of `guess`'s size within `radius` metres of it.
@@ -95,7 +89,7 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     Args:
         stiffness: How many probes' worth of evidence it takes to move by the whole radius.
     """
-    x, y, z = project(grid.camera, guess.neck).tolist()
+    x, y, z = pixel_of(grid.camera, guess.neck)
     scale = grid.camera.fx * guess.size / z
     lean = min(max(round(guess.lean / LEAN_STEP) * LEAN_STEP, -MOST_LEAN), MOST_LEAN)
     leans = np.array([lean - LEAN_STEP, lean, lean + LEAN_STEP])
@@ -107,10 +101,10 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     evidence = _inspect(grid.depth, probes, x, y, z, slab, scale, lean)
     fx, fy, cx, cy = grid.lens
     neck = np.array([(x - cx) * z / fx, (y - cy) * z / fy, z])
-    return Fit(replace(guess, neck=neck, lean=lean), *evidence, upright, slab[1])
+    return Fit(Bust(neck, guess.size, lean, guess.breadth), *evidence, upright, slab[1])
 
 
-@kernel
+@fast_kernel
 def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float) -> float:
     """The depth at which the room begins: most of the way to whatever is seen past the head."""
     total, count = 0.0, 0
@@ -125,7 +119,7 @@ def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: f
     return z + (total / count if count else BEHIND * size)
 
 
-@kernel
+@fast_kernel
 def _search(
     depth: np.ndarray,
     probes: np.ndarray,
@@ -181,7 +175,7 @@ def _search(
     return round(x) + across / total, round(y) + down / total, lean / total
 
 
-@kernel
+@fast_kernel
 def _inspect(
     depth: np.ndarray,
     probes: np.ndarray,
@@ -191,7 +185,7 @@ def _inspect(
     slab: tuple[float, float],
     scale: float,
     lean: float,
-) -> tuple[np.ndarray, np.ndarray, float, float]:
+) -> tuple[np.ndarray, np.ndarray, float, float, float]:
     """A `Fit`'s fields from `agreement` to `roundness`."""
     agreement, in_view, count = np.zeros(6), np.zeros(6), np.zeros(6)
     seen, hidden = np.zeros(len(probes)), 0
@@ -212,7 +206,9 @@ def _inspect(
             hidden += depth[i, j] < slab[0]
             seen[p] = depth[i, j] if depth[i, j] > slab[0] else 0.0
     covered = hidden / max(in_view[HEAD] + in_view[CHEST], 1.0)
+    agreeing = visible = 0.0
     for group in range(6):
+        agreeing, visible = agreeing + agreement[group], visible + in_view[group]
         agreement[group] /= max(in_view[group], 1.0)
         in_view[group] /= count[group]
     half = len(probes) // 2
@@ -223,10 +219,10 @@ def _inspect(
             if seen[p] > 0 and probes[p, 2] == CHEST and abs(probes[p, 0]) > 0.06:
                 rim, curved = rim + 1, curved + (seen[p] > z + 0.015)
         roundness = min(roundness, curved / max(rim, 1))
-    return agreement, in_view, covered, roundness
+    return agreement, in_view, agreeing / max(visible, 1.0), covered, roundness
 
 
-@kernel
+@fast_kernel
 def _chest_depth(
     depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
 ) -> tuple[float, float]:

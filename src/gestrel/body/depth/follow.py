@@ -8,10 +8,10 @@ from statistics import median
 import numpy as np
 
 from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.fitting import Fit, fit
-from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.grid import Grid, pixel_of
 from gestrel.body.depth.search import cell_step, grid_around, people
+from gestrel.core.compiled import fast_kernel
 from gestrel.core.frame import Frame
 
 WINDOW = (1.15, 1.1, 1.7)
@@ -110,17 +110,15 @@ class Follower:
 
     def _settle(self, seen: Bust, elapsed: float) -> None:
         """Take a large move at once and a small one slowly."""
-        move = seen.neck - self.bust.neck
-        rate = 3.0 + 12.0 * (move / (JITTER * self.bust.size)) ** 2
-        neck = self.bust.neck + move * (1 - np.exp(-rate * elapsed))
+        neck = _steadied(self.bust.neck, seen.neck, JITTER * self.bust.size, elapsed)
         lean = self.bust.lean + (seen.lean - self.bust.lean) * (1 - math.exp(-8 * elapsed))
-        self.bust = replace(self.bust, neck=neck, lean=lean)
+        self.bust = Bust(neck, self.bust.size, lean, self.bust.breadth)
 
     def _measure(self) -> None:
         """Refine the size from the width of the shoulders, whenever both arms hang."""
         if self.fit.agreement[ABOVE_SHOULDERS] < 0.5 or self.fit.agreement[BESIDE_ARMS] < 0.3:
             return
-        x, y, z = project(self.grid.camera, self.bust.neck).tolist()
+        x, y, z = pixel_of(self.grid.camera, self.bust.neck)
         cell = z / self.grid.camera.fx
         slab = z - 0.12 * self.bust.size, self.fit.back
         cells = _outer_width(self.grid.depth, x, y, slab, self.bust.size * self.bust.breadth / cell)
@@ -132,7 +130,17 @@ class Follower:
         self.bust = Bust(self.bust.neck, size, self.bust.lean, width / size)
 
 
-@kernel
+@fast_kernel
+def _steadied(neck: np.ndarray, seen: np.ndarray, jitter: float, elapsed: float) -> np.ndarray:
+    steady = np.empty(3)
+    for axis in range(3):
+        move = seen[axis] - neck[axis]
+        rate = 3.0 + 12.0 * (move / jitter) ** 2
+        steady[axis] = neck[axis] + move * (1 - np.exp(-rate * elapsed))
+    return steady
+
+
+@fast_kernel
 def _outer_width(
     depth: np.ndarray, x: float, y: float, slab: tuple[float, float], scale: float
 ) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
+from gestrel.core.compiled import fast_kernel
 from gestrel.core.frame import Frame, Intrinsics
 
 SAME_SURFACE = 0.03
@@ -65,12 +65,6 @@ class Grid:
     def lens(self) -> Lens:
         return self.camera.fx, self.camera.fy, self.camera.cx, self.camera.cy
 
-    def moved(self, depth: np.ndarray, column: int, row: int) -> "Grid":
-        """A grid of other depths, whose first cell is this grid's cell at `column` and `row`."""
-        fx, fy, cx, cy = self.lens
-        corner = self.corner[0] + column * self.step, self.corner[1] + row * self.step
-        return Grid(depth, self.step, corner, Intrinsics(fx, fy, cx - column, cy - row))
-
     def cut_out(self, image: np.ndarray, figure: np.ndarray) -> np.ndarray:
         """`image` with 0 wherever it does not continue a non-zero cell of `figure`."""
         cut = np.zeros(image.shape, np.float32)
@@ -78,13 +72,19 @@ class Grid:
         return cut
 
 
+def pixel_of(camera: Intrinsics, point: np.ndarray) -> tuple[float, float, float]:
+    """The x, y and depth of one point in metres: the inverse of `Intrinsics.lift`."""
+    x, y, z = point.tolist()
+    return camera.cx + camera.fx * x / z, camera.cy + camera.fy * y / z, z
+
+
 def project(camera: Intrinsics, points: np.ndarray) -> np.ndarray:
-    """Turn (..., 3) metres into rows of x, y and depth: the inverse of `Intrinsics.lift`."""
+    """`pixel_of` for (n, 3) points."""
     lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
-    return _project(points.reshape(-1, 3), lens).reshape(points.shape)
+    return _project(points, lens)
 
 
-@kernel
+@fast_kernel
 def _project(points: np.ndarray, lens: Lens) -> np.ndarray:
     fx, fy, cx, cy = lens
     flat = points.copy()
@@ -94,7 +94,7 @@ def _project(points: np.ndarray, lens: Lens) -> np.ndarray:
     return flat
 
 
-@kernel
+@fast_kernel
 def _sample(
     image: np.ndarray, step: float, column: int, row: int, columns: int, rows: int
 ) -> np.ndarray:
@@ -126,26 +126,36 @@ def _sample(
     return depth
 
 
-@kernel
+@fast_kernel
 def _cut_out(
     image: np.ndarray, figure: np.ndarray, step: float, x0: float, y0: float, cut: np.ndarray
 ) -> None:
     rows, columns = figure.shape
+    height, width = image.shape
+    edges = np.empty(2 * columns + 3, np.uint32)  # every half cell, from one cell before the first
+    for k in range(len(edges)):
+        edges[k] = min(max(int(x0 + 1 + (k / 2 - 1) * step), 0), width)
+    inner = np.zeros(width, np.float32)  # for each pixel of a row, its cell's depth if it is inner
     for i in range(rows):
+        y, first, stop = y0 + i * step + 1, width, 0
         for j in range(columns):
             depth = figure[i, j]
             if depth == 0:
                 continue
-            inner = 0 < i < rows - 1 and 0 < j < columns - 1
-            inner = inner and min(figure[i - 1, j], figure[i + 1, j]) > 0
-            inner = inner and min(figure[i, j - 1], figure[i, j + 1]) > 0
+            is_inner = 0 < i < rows - 1 and 0 < j < columns - 1
+            is_inner = is_inner and min(figure[i - 1, j], figure[i + 1, j]) > 0
+            if is_inner and min(figure[i, j - 1], figure[i, j + 1]) > 0:
+                first, stop = min(first, edges[2 * j + 1]), edges[2 * j + 3]
+                for u in range(edges[2 * j + 1], edges[2 * j + 3]):
+                    inner[u] = depth
+                continue
             # A cell on the outline also looks half a cell outwards, for the sensor's finer edge.
-            reach = step / 2 if inner else step
-            slack = 0.3 if inner else SAME_SURFACE * depth
-            x, y = x0 + j * step + 1, y0 + i * step + 1
-            left, right = max(int(x - reach), 0), min(int(x + reach), image.shape[1])
-            for v in range(max(int(y - reach), 0), min(int(y + reach), image.shape[0])):
-                for u in range(left, right):
-                    pixel = np.uint64(v), np.uint64(u)  # unsigned, so not checked for wrapping
-                    if abs(image[pixel] - depth) < slack:
-                        cut[pixel] = image[pixel]
+            for v in range(max(int(y - step), 0), min(int(y + step), height)):
+                for u in range(edges[2 * j], edges[2 * j + 4]):
+                    if abs(image[v, u] - depth) < SAME_SURFACE * depth:
+                        cut[v, u] = image[v, u]
+        for v in range(max(int(y - step / 2), 0), min(int(y + step / 2), height)):
+            for u in range(np.uint64(first), np.uint64(stop)):
+                if (inner[u] > 0) & (abs(image[v, u] - inner[u]) < np.float32(0.3)):
+                    cut[v, u] = image[v, u]
+        inner[first:stop] = 0

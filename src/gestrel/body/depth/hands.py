@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 
-from gestrel.body.depth.anatomy import Anatomy
 from gestrel.body.depth.arms import best_arms
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.relief import relief_of
 from gestrel.body.depth.view import View
+from gestrel.core.compiled import fast_kernel
 
 SHOULDER, DROOP, SET_BACK = 0.18, 0.02, 0.04
 """Metres from the neck to where an arm seems to start: outwards, down and away."""
@@ -55,17 +54,17 @@ class Hands:
         self._velocity = np.zeros((2, 2, 3))
         self._smooth = np.zeros((2, 3))
 
-    def update(self, time: float, view: View, anatomy: Anatomy) -> None:
-        """Find the hands in the next view."""
+    def update(self, time: float, view: View, head: np.ndarray, leads: np.ndarray) -> None:
+        """Find the hands in the next view, given its head and its `Anatomy.leading_points`."""
         is_first = time - self._time >= MEMORY
         elapsed, self._time = min(max(time - self._time, 0.01), MEMORY), time
         neck, lens = view.bust.neck, view.grid.lens
-        relief = relief_of(view, anatomy.head)
+        relief = relief_of(view, head)
         shoulders = _shoulders(view, relief.turn)
-        expected = neck + self._joints + MOMENTUM * min(elapsed, 0.1) * self._velocity
+        expected = _foreseen(neck, self._joints, self._velocity, elapsed)
         hanging = _hanging(view.grid.depth, lens, shoulders, relief.hips)
         before = neck + self._joints[:, 1]
-        hands, costs = _candidates(hanging, before, relief.patches, anatomy.leading_points)
+        hands, costs = _candidates(hanging, before, relief.patches, leads)
         if is_first:
             costs[:, _STAYING] = np.inf
         chosen, elbows = best_arms(
@@ -87,13 +86,9 @@ class Hands:
                 hand = _palm(view.grid.depth, relief.armness, lens, elbows[side], hand)
             joints[side, 0], joints[side, 1] = elbows[side], hand
             self.confidence[side] = _visibility(hand, relief.front, lens, view.picture)
-        joints -= neck
-        self._velocity = (joints - self._joints) / elapsed * (not is_first)
-        self._joints = joints
-        move = joints[:, 1] - self._smooth
-        rate = 4.0 + 12.0 * (move**2).sum(axis=1, keepdims=True) / TREMOR**2
-        self._smooth += move * (1 - np.exp(-rate * elapsed))
-        self.places = neck + self._smooth
+        self.places = _move(self._joints, self._velocity, self._smooth, joints, neck, elapsed)
+        if is_first:
+            self._velocity[:] = 0
 
 
 def _shoulders(view: View, turn: float) -> np.ndarray:
@@ -102,7 +97,44 @@ def _shoulders(view: View, turn: float) -> np.ndarray:
     return np.array([view.bust.at(way * across, DROOP, SET_BACK + way * away) for way in (1, -1)])
 
 
-@kernel
+@fast_kernel
+def _foreseen(
+    neck: np.ndarray, joints: np.ndarray, velocity: np.ndarray, elapsed: float
+) -> np.ndarray:
+    expected = np.empty((2, 2, 3))
+    for side, joint, axis in np.ndindex(2, 2, 3):
+        move = MOMENTUM * min(elapsed, 0.1) * velocity[side, joint, axis]
+        expected[side, joint, axis] = neck[axis] + joints[side, joint, axis] + move
+    return expected
+
+
+@fast_kernel
+def _move(
+    joints: np.ndarray,
+    velocity: np.ndarray,
+    smooth: np.ndarray,
+    found: np.ndarray,
+    neck: np.ndarray,
+    elapsed: float,
+) -> np.ndarray:
+    """Bring the first three up to the joints just `found`, and return the smooth hands' places."""
+    for side, joint, axis in np.ndindex(2, 2, 3):
+        place = found[side, joint, axis] - neck[axis]
+        velocity[side, joint, axis] = (place - joints[side, joint, axis]) / elapsed
+        joints[side, joint, axis] = place
+    places = np.empty((2, 3))
+    for side in range(2):
+        moved = 0.0
+        for axis in range(3):
+            moved += (joints[side, 1, axis] - smooth[side, axis]) ** 2
+        share = 1 - np.exp(-(4.0 + 12.0 * moved / TREMOR**2) * elapsed)
+        for axis in range(3):
+            smooth[side, axis] += share * (joints[side, 1, axis] - smooth[side, axis])
+            places[side, axis] = neck[axis] + smooth[side, axis]
+    return places
+
+
+@fast_kernel
 def _candidates(
     hanging: np.ndarray, before: np.ndarray, patches: np.ndarray, leading: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -123,7 +155,7 @@ def _candidates(
     return hands, costs
 
 
-@kernel
+@fast_kernel
 def _hanging(depth: np.ndarray, lens: Lens, shoulders: np.ndarray, hips: float) -> np.ndarray:
     """Where each hand is if its arm hangs: just inside the figure's edge, beside the thigh."""
     fx, fy, cx, cy = lens
@@ -147,7 +179,7 @@ def _hanging(depth: np.ndarray, lens: Lens, shoulders: np.ndarray, hips: float) 
     return hands
 
 
-@kernel
+@fast_kernel
 def _palm(
     depth: np.ndarray, armness: np.ndarray, lens: Lens, elbow: np.ndarray, hand: np.ndarray
 ) -> np.ndarray:
@@ -178,7 +210,7 @@ def _palm(
     return palm
 
 
-@kernel
+@fast_kernel
 def _visibility(
     hand: np.ndarray, front: np.ndarray, lens: Lens, picture: tuple[float, float, float, float]
 ) -> float:

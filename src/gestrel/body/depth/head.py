@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.reference import Reference
+from gestrel.core.compiled import fast_kernel
 
 HEAD_WIDTH, HEAD_HEIGHT = 0.17, 0.24
 """Metres, with hair. Hu has 18 by 25 cm; a depth camera loses a little at the edges."""
@@ -12,7 +12,7 @@ STRAIGHT = 0.25
 """The sine of the largest concave turn that leaves a run convex: outlines are ragged."""
 
 
-@kernel
+@fast_kernel
 def head_candidates(
     figure: np.ndarray, lens: Lens, points: np.ndarray, traces: np.ndarray, body: Reference
 ) -> np.ndarray:
@@ -44,7 +44,7 @@ def head_candidates(
     return found[:count]
 
 
-@kernel
+@fast_kernel
 def vertical_distribution(run: np.ndarray) -> float:
     """Hu's CVD (equations 4.3–4.5): 1 for a cap, 0 for a cup."""
     middle = (run[0, 1] + run[-1, 1]) / 2
@@ -54,14 +54,14 @@ def vertical_distribution(run: np.ndarray) -> float:
     return above / max(total, 1e-9)
 
 
-@kernel
+@fast_kernel
 def _is_dent(points: np.ndarray, p: int) -> bool:
     ax, ay = points[p, 0] - points[p - 1, 0], points[p, 1] - points[p - 1, 1]
     bx, by = points[p + 1, 0] - points[p, 0], points[p + 1, 1] - points[p, 1]
     return ax * by - ay * bx < -STRAIGHT * np.hypot(ax, ay) * np.hypot(bx, by)
 
 
-@kernel
+@fast_kernel
 def _box_below(
     figure: np.ndarray, lens: Lens, crown: np.ndarray
 ) -> tuple[float, float, float, float]:

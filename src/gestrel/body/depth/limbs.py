@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
+from gestrel.core.compiled import fast_kernel
 
 NEIGHBOURS = 0.08
 """Metres within which points on different traces are joined: Hu's own figure."""
@@ -14,7 +14,7 @@ SAMPLES = 5
 """Points that stand for a token in the Hausdorff distance. Tokens are smooth, so few are needed."""
 
 
-@kernel
+@fast_kernel
 def group_tokens(positions: np.ndarray, token_ends: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """For each token, the seed (0 or 1) whose group it joins.
 
@@ -47,7 +47,7 @@ def group_tokens(positions: np.ndarray, token_ends: np.ndarray, seeds: np.ndarra
     return groups[:count]
 
 
-@kernel
+@fast_kernel
 def hausdorff(first: np.ndarray, second: np.ndarray) -> float:
     """The farthest that a point of either (n, 3) set lies from the other set."""
     worst = 0.0
@@ -61,7 +61,7 @@ def hausdorff(first: np.ndarray, second: np.ndarray) -> float:
     return np.sqrt(worst)
 
 
-@kernel
+@fast_kernel
 def limb_tree(
     points: np.ndarray, traces: np.ndarray, root: np.ndarray, clearance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -102,6 +102,6 @@ def limb_tree(
     return parents, weights
 
 
-@kernel
+@fast_kernel
 def _distance(a: np.ndarray, b: np.ndarray) -> float:
     return np.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)

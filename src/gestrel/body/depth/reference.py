@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
+from gestrel.core.compiled import fast_kernel
 
 
 class Reference(NamedTuple):
@@ -19,7 +19,7 @@ class Reference(NamedTuple):
     right: float
 
 
-@kernel
+@fast_kernel
 def body_reference(points: np.ndarray) -> Reference:
     """The reference lines of (n, 3) partition points, of which there must be at least six."""
     corners, taken = np.empty((6, 2)), np.zeros(len(points), np.bool_)

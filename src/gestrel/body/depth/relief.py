@@ -5,9 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Lens
 from gestrel.body.depth.view import View
+from gestrel.core.compiled import fast_kernel
 
 WIDEST_LIMB = 15
 """Cells, about 22 cm: two forearms side by side are narrower, and a chest is wider."""
@@ -40,7 +40,7 @@ MOST_PATCHES = 48
 PATCH = 0.055
 """Metres between patches: half a hand."""
 
-_AROUND, _ACROSS_LIMB = np.ones((3, 3), np.uint8), np.ones((WIDEST_LIMB, WIDEST_LIMB), np.uint8)
+_ACROSS_LIMB = np.ones((WIDEST_LIMB, WIDEST_LIMB), np.uint8)
 
 
 class Relief(NamedTuple):
@@ -68,17 +68,30 @@ def relief_of(view: View, head: np.ndarray) -> Relief:
     trunk = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, _ACROSS_LIMB)
     hips = _hips(depth, lens, view.bust.neck)
     armness, cells = _armness(depth, trunk, lens, view.bust.neck, head, hips, view.bust.breadth)
-    front = cv2.erode(np.where(depth > 0, depth, np.float32(np.inf)), _AROUND)
-    return Relief(
-        front,
-        cv2.dilate(armness, _AROUND),
-        _patches(cells),
-        hips,
-        _turn(trunk, lens, view.bust.neck, hips),
-    )
+    turn = _turn(trunk, lens, view.bust.neck, hips)
+    return Relief(*_spread(depth, armness), _patches(cells), hips, turn)
 
 
-@kernel
+@fast_kernel
+def _spread(depth: np.ndarray, armness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest depth and the most armness in and around each cell."""
+    rows, columns = depth.shape
+    front, spread = np.empty_like(depth), np.empty_like(armness)
+    far = np.float32(np.inf)
+    nearest, most = np.full(columns + 2, far), np.zeros(columns + 2, np.float32)
+    for i in range(rows):
+        above, below = max(i - 1, 0), min(i + 1, rows - 1)
+        for j in range(columns):
+            a, b, c = depth[above, j], depth[i, j], depth[below, j]
+            nearest[j + 1] = min(a if a > 0 else far, b if b > 0 else far, c if c > 0 else far)
+            most[j + 1] = max(armness[above, j], armness[i, j], armness[below, j])
+        for j in range(columns):
+            front[i, j] = min(nearest[j], nearest[j + 1], nearest[j + 2])
+            spread[i, j] = max(most[j], most[j + 1], most[j + 2])
+    return front, spread
+
+
+@fast_kernel
 def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
     """The mean x of the figure at the height of the hips, leaving out what lies far to one side."""
     fx, fy, cx, cy = lens
@@ -95,7 +108,7 @@ def _hips(depth: np.ndarray, lens: Lens, neck: np.ndarray) -> float:
     return centre
 
 
-@kernel
+@fast_kernel
 def _turn(trunk: np.ndarray, lens: Lens, neck: np.ndarray, hips: float) -> float:
     """The trunk's slope from side to side, as an angle."""
     fx, fy, cx, cy = lens
@@ -110,13 +123,13 @@ def _turn(trunk: np.ndarray, lens: Lens, neck: np.ndarray, hips: float) -> float
     return total / count
 
 
-@kernel
+@fast_kernel
 def ramp(value: float, start: float, length: float) -> float:
     """0 up to `start`, rising evenly to 1 over `length`."""
     return min(max((value - start) / length, 0.0), 1.0)
 
 
-@kernel
+@fast_kernel
 def _armness(
     depth: np.ndarray,
     trunk: np.ndarray,
@@ -165,7 +178,7 @@ def _armness(
     return armness, cells[:count]
 
 
-@kernel
+@fast_kernel
 def _patches(cells: np.ndarray) -> np.ndarray:
     """Cover the cells with seeds, each as far as can be from the others, so that tips get one."""
     patches, count = np.zeros((MOST_PATCHES, 4)), 0

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gestrel.body.depth.bust import Bust
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.grid import Grid
+from gestrel.core.compiled import fast_kernel
 
 MOST_PLANES = 6
 """A floor, two walls and three pieces of furniture."""
@@ -51,22 +51,27 @@ def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
     return np.array(planes).reshape(-1, 9)
 
 
-def changed_share(before: Grid, after: Grid) -> float:
-    """The share of the view in which two overviews show different surfaces."""
-    if before.depth.shape != after.depth.shape:
+@fast_kernel
+def changed_share(before: np.ndarray, after: np.ndarray) -> float:
+    """The share of the view in which two overviews' depths show different surfaces."""
+    if before.shape != after.shape:
         return 1.0
-    # Cells with no reading count as unchanged: some recordings blank everything but the person.
-    near, far = np.minimum(before.depth, after.depth), np.maximum(before.depth, after.depth)
-    return np.count_nonzero((near > 0) & (near < 0.94 * far)) / max(near.size, 1)
+    changed = 0
+    for i in range(after.shape[0]):
+        for j in range(after.shape[1]):
+            # No reading counts as no change: some recordings blank everything but the person.
+            near, far = min(before[i, j], after[i, j]), max(before[i, j], after[i, j])
+            changed += (near > 0) & (near < 0.94 * far)
+    return changed / max(after.size, 1)
 
 
-@kernel
+@fast_kernel
 def noise(depth: float) -> float:
     """Metres by which a cell at this depth may be off: structured light worsens as its square."""
     return 0.012 + 0.002 * depth * depth
 
 
-@kernel
+@fast_kernel
 def is_on_plane(planes: np.ndarray, x: float, y: float, z: float) -> bool:
     """Whether a point lies on one of the `flat_surfaces`."""
     for k in range(len(planes)):
@@ -82,7 +87,7 @@ def is_on_plane(planes: np.ndarray, x: float, y: float, z: float) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.ndarray]:
     """Fit planes to small patches, refine the best, and remove its cells from `free`."""
     rows, columns = free.shape
@@ -108,7 +113,7 @@ def _take_largest_plane(depth: np.ndarray, free: np.ndarray) -> tuple[Plane, np.
     return plane, best
 
 
-@kernel
+@fast_kernel
 def _fit(depth: np.ndarray, chosen: np.ndarray, rows: Span, columns: Span) -> Plane:
     """Least squares on inverse depth, which is linear in the picture and has the even noise."""
     n = x = y = w = xx = xy = yy = xw = yw = 1e-12
@@ -126,7 +131,7 @@ def _fit(depth: np.ndarray, chosen: np.ndarray, rows: Span, columns: Span) -> Pl
     return across, down, (w - across * x - down * y) / n
 
 
-@kernel
+@fast_kernel
 def _members(
     depth: np.ndarray, free: np.ndarray, plane: Plane, rows: Span
 ) -> tuple[np.ndarray, int]:
@@ -145,6 +150,6 @@ def _members(
     return members, count
 
 
-@kernel
+@fast_kernel
 def _is_near(plane: Plane, i: int, j: int, z: float) -> bool:
     return z > 0 and abs((plane[0] * j + plane[1] * i + plane[2]) * z * z - z) < 1.5 * noise(z)

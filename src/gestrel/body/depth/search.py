@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gestrel.body.depth.bust import Bust
-from gestrel.body.depth.compiled import kernel
 from gestrel.body.depth.fitting import Fit, fit
-from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.grid import Grid, pixel_of
+from gestrel.core.compiled import fast_kernel
 from gestrel.core.frame import Frame
 
 SIZES = (0.68, 0.8, 0.92, 1.05, 1.2, 1.38, 1.58, 1.8)
@@ -58,7 +58,7 @@ def cell_step(frame: Frame, bust: Bust) -> float:
 
 def grid_around(frame: Frame, bust: Bust, step: float, extent: tuple[float, float, float]) -> Grid:
     """A grid that extends so many typical metres beside, above and below the neck."""
-    x, y, z = project(frame.intrinsics, bust.neck).tolist()
+    x, y, z = pixel_of(frame.intrinsics, bust.neck)
     beside, above, below = (metres * bust.size * frame.intrinsics.fx / z for metres in extent)
     return Grid.over(frame, step, (x - beside, y - above, x + beside, y + below))
 
@@ -73,7 +73,7 @@ def _look_closely(frame: Frame, rough: Bust) -> Fit:
     return max(fits, key=lambda found: found.quality - 0.1 * abs(found.bust.size - rough.size))
 
 
-@kernel
+@fast_kernel
 def _stands_out(depth: np.ndarray, row: int, column: int, scale: float) -> bool:
     """Whether anything beside the head is farther. It spares most of a wall the full test."""
     above = depth[max(int(row - 0.17 * scale), 0)]
@@ -84,7 +84,7 @@ def _stands_out(depth: np.ndarray, row: int, column: int, scale: float) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _scan(
     depth: np.ndarray, focal: float, sizes: np.ndarray, inside: np.ndarray, outside: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

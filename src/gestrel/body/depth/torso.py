@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gestrel.body.depth.compiled import kernel
+from gestrel.core.compiled import fast_kernel
 
 TORSO_WIDTH, TORSO_HEIGHT = 0.34, 0.62
 """Metres across the ribs, and from the top of the shoulders to the hips."""
@@ -10,7 +10,7 @@ SHORTEST_FLANK = 0.12
 """Metres: shorter upright tokens are ears, hands and folds."""
 
 
-@kernel
+@fast_kernel
 def torso_sides(
     starts: np.ndarray, ends: np.ndarray, centre: float, top: float
 ) -> tuple[float, float, float]:

@@ -1,13 +1,15 @@
 """Depth frames in, one followed person's body out."""
 
+import math
+
 import numpy as np
 
-from gestrel.body.depth.anatomy import Anatomy, dissect
-from gestrel.body.depth.bust import SHOULDER_WIDTH, Bust
+from gestrel.body.depth.anatomy import Dissection
+from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH, Bust
 from gestrel.body.depth.figure import figure
 from gestrel.body.depth.fitting import Fit
 from gestrel.body.depth.follow import SIDESTEP, Follower
-from gestrel.body.depth.grid import Grid, project
+from gestrel.body.depth.grid import Grid, pixel_of, project
 from gestrel.body.depth.hands import Hands
 from gestrel.body.depth.parts import Parts
 from gestrel.body.depth.room import changed_share, flat_surfaces
@@ -26,10 +28,15 @@ STIR_SHARE = 0.02
 """The share whose change has an empty room searched at once. Flickering edges change less."""
 IDLE_INTERVAL = 0.12
 """Seconds between searches of an empty room in which nothing stirs."""
+DISSECTION_INTERVAL = 0.19
+"""Seconds between the outlines that correct the head and hands. Continuity carries them between."""
+DISCORD = 0.04
+"""Metres between the outline's head and the model's from which every frame is dissected."""
 PATIENCE = 0.5
 """Seconds for which a person may go unseen and still be the same person afterwards."""
 
 _HANDS = slice(Joint.LEFT_HAND, Joint.RIGHT_HAND + 1)
+_NO_LEADS = np.full((2, 3), np.nan)
 
 
 class DepthTracker:
@@ -39,10 +46,10 @@ class DepthTracker:
         self._person = 0
         self._follower: Follower | None = None
         self._hands, self._nod = Hands(), np.zeros(3)
-        self._overview: Grid | None = None
+        self._overview = np.empty((0, 0), np.float32)
         self._planes = np.empty((0, 9))
-        self._seen = self._searched = self._surveyed = -np.inf
-        self._last: tuple[View, Anatomy] | None = None
+        self._seen = self._searched = self._surveyed = self._dissected = -np.inf
+        self._last: Dissection | None = None
 
     @property
     def parts(self) -> Parts | None:
@@ -50,7 +57,8 @@ class DepthTracker:
         if self._last is None:
             return None
         seen = self._hands.confidence[:, None] >= SEEN
-        return Parts.of(*self._last, np.where(seen, self._hands.places, np.nan))
+        hands = np.where(seen, self._hands.places, np.nan)
+        return Parts.of(self._last.view, self._last.anatomy, hands)
 
     def update(self, frame: Frame) -> Body | None:
         """The body in the stream's next frame, or None if nobody is there."""
@@ -66,28 +74,34 @@ class DepthTracker:
         view = View.of(grid, person, bust, frame.image.shape)
         if view is None:
             return None
-        anatomy = dissect(view, self._nod)
-        self._nod = anatomy.nod
-        self._hands.update(frame.time, view, anatomy)
-        self._last = view, anatomy
+        dissection = self._last = Dissection(view, self._nod)
+        leads = _NO_LEADS
+        if self._needs_outline(frame.time):
+            self._dissected = frame.time
+            self._nod, leads = dissection.anatomy.nod, dissection.anatomy.leading_points
+        head = view.bust.at(0.0, -HEAD_RISE) + self._nod
+        self._hands.update(frame.time, view, head, leads)
 
         joints, confidence = np.full((len(Joint), 3), np.nan), np.zeros(len(Joint))
-        joints[Joint.HEAD], confidence[Joint.HEAD] = anatomy.head, follower.fit.head_confidence
+        joints[Joint.HEAD], confidence[Joint.HEAD] = head, follower.fit.head_confidence
         joints[_HANDS], confidence[_HANDS] = self._hands.places, self._hands.confidence
         return Body(
             person=self._person,
-            neck=project(frame.intrinsics, bust.neck),
+            neck=np.array(pixel_of(frame.intrinsics, bust.neck)),
             shoulder_width=float(SHOULDER_WIDTH * bust.size * frame.intrinsics.fx / bust.neck[2]),
             joints=project(frame.intrinsics, joints * view.scale),
             confidence=confidence,
             silhouette=grid.cut_out(frame.image, person),
-            partition_points=anatomy.shape.positions[anatomy.shape.partition_points] * view.scale,
+            partition_points=dissection.partition_points,
         )
+
+    def _needs_outline(self, time: float) -> bool:
+        is_recent = 0 <= time - self._dissected < DISSECTION_INTERVAL
+        return not is_recent or math.hypot(self._nod[0], self._nod[1]) > DISCORD
 
     def _follow(self, frame: Frame, overview: Grid) -> Follower | None:
         """The follower, moved on to this frame or started afresh; None while nobody is seen."""
-        change = 1.0 if self._overview is None else changed_share(self._overview, overview)
-        self._overview = overview
+        change, self._overview = changed_share(self._overview, overview.depth), overview.depth
         if change > CUT_SHARE:
             self._follower = None
         if self._follower is not None and not self._follower.advance(frame):
@@ -113,7 +127,7 @@ class DepthTracker:
         self._follower = Follower(frame, found)
         self._person += 1
         self._hands, self._nod = Hands(), np.zeros(3)
-        self._surveyed = -np.inf
+        self._surveyed = self._dissected = -np.inf
 
 
 def _prominence(quality: float, bust: Bust) -> float:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from gestrel.body.depth.bust import Bust
 from gestrel.body.depth.grid import Grid
+from gestrel.core.compiled import fast_kernel
 from gestrel.core.frame import Intrinsics
 
 KNEES = 0.95
@@ -38,17 +38,40 @@ class View:
         """Cut out `figure`, a part of `grid` over a frame of `shape`; None if it is empty."""
         _, y, z = bust.neck.tolist()
         knees = max(round(grid.camera.cy + grid.camera.fy * (y + KNEES * bust.size) / z), 1)
-        left, top, width, height = cv2.boundingRect((figure[:knees] > 0).view(np.uint8))
-        if width == 0:
+        scale = bust.size, bust.size, min(bust.size, LARGEST)
+        depth, left, top = _boxed(figure, knees, scale[2])
+        if depth.size == 0:
             return None
-        # One empty cell all round lets the outline be traced.
-        rows = slice(max(top - 1, 0), top + height + 1)
-        columns = slice(max(left - 1, 0), left + width + 1)
-        scale = np.array([bust.size, bust.size, min(bust.size, LARGEST)])
-        part = grid.moved(figure[rows, columns] / np.float32(scale[2]), columns.start, rows.start)
-        fx, fy, cx, cy = part.lens
-        zoom = float(scale[0] / scale[2])
-        part = Grid(part.depth, part.step, part.corner, Intrinsics(zoom * fx, zoom * fy, cx, cy))
-        (x, y), step = part.corner, part.step
+        (fx, fy, cx, cy), step, zoom = grid.lens, grid.step, scale[0] / scale[2]
+        x, y = grid.corner[0] + left * step, grid.corner[1] + top * step
+        part = Grid(depth, step, (x, y), Intrinsics(zoom * fx, zoom * fy, cx - left, cy - top))
         picture = -x / step, -y / step, (shape[1] - 1 - x) / step, (shape[0] - 1 - y) / step
-        return cls(part, Bust(bust.neck / scale, 1.0, bust.lean, bust.breadth), scale, picture)
+        units = np.array(scale)
+        return cls(part, Bust(bust.neck / units, 1.0, bust.lean, bust.breadth), units, picture)
+
+
+@fast_kernel
+def _boxed(figure: np.ndarray, knees: int, unit: float) -> tuple[np.ndarray, int, int]:
+    """The box round the figure above row `knees`, in `unit`s, and its first column and row."""
+    rows, columns = figure.shape
+    left, top, right, bottom = columns, rows, -1, -1
+    occupied = np.zeros(columns, np.bool_)
+    for i in range(min(knees, rows)):
+        count = 0
+        for j in range(columns):
+            occupied[j] |= figure[i, j] > 0
+            count += figure[i, j] > 0
+        if count:
+            top, bottom = min(top, i), i
+    for j in range(columns):
+        if occupied[j]:
+            left, right = min(left, j), j
+    if right < 0:
+        return np.empty((0, 0), np.float32), 0, 0
+    # One empty cell all round lets the outline be traced.
+    left, top = max(left - 1, 0), max(top - 1, 0)
+    box = np.empty((min(bottom + 2, rows) - top, min(right + 2, columns) - left), np.float32)
+    for i in range(box.shape[0]):
+        for j in range(box.shape[1]):
+            box[i, j] = figure[top + i, np.uint64(left + j)] / np.float32(unit)
+    return box, left, top
