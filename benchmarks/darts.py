@@ -60,7 +60,7 @@ def throws(bench: Bench, folder: str, goals: tuple[int, int] | tuple[None, None]
 
 def throws_release(bench: Bench) -> Findings:
     """Synthetic throws with a known release, in depth, with the camera above and below."""
-    model, people = gestrel.load("builtin"), range(101, 102 if bench.quick else 111)
+    model, people = gestrel.load("builtin"), range(201, 202 if bench.quick else 211)
     for position, height in CAMERA_HEIGHTS.items():
         trials = [trial for person in people for trial in _visit(model, person, height)]
         errors = {name: _errors(*trial) for name, *trial in trials if trial[-1]}

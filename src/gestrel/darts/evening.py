@@ -77,6 +77,8 @@ class Evening:
         unfitted = [player for player, name in enumerate(names) if self._key(name) not in known]
         self._play, self.screen = _Play(game, names, unfitted), "play"
         self._earlier.clear()
+        self._memory.regulars = names
+        self._memory.save()
 
     def skip(self) -> None:
         """End the present player's warm-up, and leave their knack as it was."""
@@ -107,6 +109,7 @@ class Evening:
         return {
             "screen": self.screen,
             "calibration": self.calibration,
+            "regulars": self._memory.regulars,
             "estimated": self._kind is Kind.COLOUR,
             "can_undo": bool(self._earlier),
             "play": self._play and _described(self._play),

@@ -20,8 +20,10 @@ DART_SPEED = 7.0
 """Metres a second toward the wall for a usual throw, which gives a real dart's arc."""
 SCATTER = 0.05
 """Metres from the bull within which half of the practice throws are made to land."""
-RESPONSES = (0.08, 0.4)
-"""Below, a double would need a throw 40° wide. Above, the camera's noise would decide the score."""
+RESPONSES = (0.15, 0.4)
+"""Below, a double would need a throw 30° wide. Above, the camera's noise would decide the score."""
+STRENGTH_SHARE = 0.5
+"""Of the response, for speed. It is harder to repeat than an angle, and harder to measure."""
 WIDEST = 80.0
 """Degrees off straight ahead. A dart always travels toward the wall."""
 
@@ -70,5 +72,5 @@ class Knack:
         usual = Launch.aimed(np.array(hand.point), target, distance / DART_SPEED)
         angles = np.array([hand.azimuth - self.azimuth, hand.elevation - self.elevation])
         angles = (usual.azimuth, usual.elevation) + self.response * angles
-        speed = usual.speed * (hand.speed / self.speed) ** self.response
+        speed = usual.speed * (hand.speed / self.speed) ** (STRENGTH_SHARE * self.response)
         return Launch(hand.point, speed, *np.clip(angles, -WIDEST, WIDEST).tolist())

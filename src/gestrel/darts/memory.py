@@ -1,4 +1,4 @@
-"""What the game remembers between runs: the calibration, and each player's knack."""
+"""What the game remembers between runs: the calibration, the players and their knacks."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -15,11 +15,17 @@ from gestrel.darts.knack import Knack
 
 @dataclass(slots=True)
 class Memory:
-    """`calibration` is None until the first one. Without a `path`, nothing is written."""
+    """Without a `path`, nothing is written.
+
+    Attributes:
+        calibration: None until the first one.
+        regulars: The names in the last game.
+    """
 
     path: Path | None = None
     calibration: Calibration | None = None
     knacks: dict[str, Knack] = field(default_factory=dict)
+    regulars: list[str] = field(default_factory=list)
 
     @classmethod
     def recall(cls) -> Self:
@@ -28,7 +34,8 @@ class Memory:
         try:
             saved = json.loads(path.read_bytes())
             knacks = {name: Knack(**knack) for name, knack in saved["knacks"].items()}
-            return cls(path, saved["calibration"] and Calibration(**saved["calibration"]), knacks)
+            calibration = saved["calibration"] and Calibration(**saved["calibration"])
+            return cls(path, calibration or None, knacks, [str(name) for name in saved["regulars"]])
         except (FileNotFoundError, NotADirectoryError):
             return cls(path)
         except (OSError, ValueError, TypeError, LookupError, AttributeError, SettingError) as error:

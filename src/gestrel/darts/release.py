@@ -9,7 +9,7 @@ from gestrel.darts.flight import Launch
 from gestrel.darts.reach import Reach
 from gestrel.darts.stroke import REFITS, Stroke, trust
 
-WEIGHTS = (0.9, 0.05, 0.05)
+WEIGHTS = (0.94, 0.03, 0.03)
 """Of speed, palm and size. A far hand is a few dozen readings, so the last two only nudge."""
 INSTANTS = 101
 """Those tried in a stroke. Whole frames would add their rounding to the aim."""
@@ -17,6 +17,11 @@ SMOOTHING = 0.15
 """The share of a stroke's time over which the palm and the size are averaged."""
 SET_OFF = 0.02
 """The progress from which the hand's path gives the aim."""
+RADIUS = 0.45
+"""Metres: how a hand's path usually bends downward, between a forearm's length and an arm's."""
+STIFFNESS = np.array([0.0003, 0.005])
+"""How firmly x keeps straight and y to that bend. Just after the release, a depth camera may lose
+the fingers, and the tracked hand slips down the forearm."""
 FEWEST = 4
 """Sightings on that path. A slow camera's are made up from just before and after it."""
 
@@ -52,10 +57,13 @@ def _arc(reach: Reach, stroke: Stroke) -> np.ndarray:
     rows = slice(first, max(last, first + FEWEST))
     done, across = (stroke.origin - reach.places[rows, 2]) / stroke.travel, reach.places[rows, :2]
     powers, off = polynomial.polyvander(done, 2), stroke.travel * (done - timely[rows])
+    bends = np.array([0, -(stroke.travel**2) / (2 * RADIUS)])
     weights = trust(off)
     for _ in range(REFITS):
-        root = np.sqrt(weights)[:, None]
-        arc = np.linalg.lstsq(root * powers, root * across, rcond=None)[0]
+        weighted = powers.T * weights / weights.sum()
+        normal = weighted @ powers + STIFFNESS[:, None, None] * np.diag([0, 0, 1])
+        pulls = (weighted @ across).T + np.outer(STIFFNESS * bends, (0, 0, 1))
+        arc = (np.linalg.pinv(normal) @ pulls[..., None])[..., 0].T
         weights = trust(np.hypot(off, np.linalg.norm(powers @ arc - across, axis=1)))
     return arc
 

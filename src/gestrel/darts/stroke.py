@@ -20,7 +20,7 @@ ENDS = 0.08
 """The share of the whole advance within which a hand is still at an end of it."""
 JITTER = 0.005
 """Metres by which a tracked hand strays. One that points at the camera may jump much further."""
-USUAL_TRAVEL, TRAVEL_SPREAD = 0.9, 0.2
+USUAL_TRAVEL, TRAVEL_SPREAD = 0.85, 0.2
 """A stroke's travel as a share of the whole advance. This steadies a fit to very few sightings."""
 REFITS = 3
 """Rounds in which such jumps lose their weight."""
@@ -95,7 +95,7 @@ def fit_stroke(reach: Reach, advance: slice) -> Stroke:
 
 
 def _fitted(times: np.ndarray, distances: np.ndarray, middles: np.ndarray, seen: float) -> Stroke:
-    """Every middle and duration is tried, and the other two numbers follow by least squares."""
+    """Every middle and duration is tried, and the results are averaged by how well they fit."""
     middles, durations = (grid.reshape(-1, 1) for grid in np.meshgrid(middles, DURATIONS))
     done = _eased(0.5 + (times - middles) / durations)
     weights = np.ones_like(done)
@@ -107,8 +107,9 @@ def _fitted(times: np.ndarray, distances: np.ndarray, middles: np.ndarray, seen:
         origins = (weights * (distances + travels * done)).sum(axis=1, keepdims=True)
         weights = trust(origins - travels * done - distances)
     surprise = np.log(np.maximum(travels[:, 0], 1e-3) / (USUAL_TRAVEL * seen)) / TRAVEL_SPREAD
-    best = np.argmax(np.log(weights).sum(axis=1) - surprise**2)
-    return Stroke(*(float(column[best, 0]) for column in (middles, durations, origins, travels)))
+    fitness = np.log(weights).sum(axis=1) - surprise**2
+    odds = np.exp(fitness - fitness.max())
+    return Stroke(*(odds @ np.hstack([middles, durations, origins, travels]) / odds.sum()).tolist())
 
 
 def steadied(values: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import { $, reporting } from "./shared/dom.js";
 import { call } from "./shared/link.js";
 import { drawViews } from "./views.js";
 
-const WALK_SECONDS = 4; // from the keyboard to the oche
+const WALK_SECONDS = 5; // from the keyboard to the oche
 const guide = $("#calibrate");
 const setup = $("#setup");
 const steps = [...guide.querySelectorAll("fieldset")];
@@ -15,8 +15,8 @@ export function openCalibration({ calibration }) {
   goTo(0);
 }
 
-export function openSetup({ play }) {
-  const names = play?.players.map(({ name }) => name) ?? ["Player 1"];
+export function openSetup({ play, regulars }) {
+  const names = regulars.length ? regulars : ["Player 1"];
   setup.elements.player.forEach((input, n) => (input.value = names[n] ?? ""));
   setup.elements.mode.value = play?.mode ?? "practice";
   setup.elements.warm_up.checked = false;
@@ -46,18 +46,19 @@ function goTo(next) {
 }
 
 async function measure() {
-  $("#measure").disabled = true;
+  if (!$("#countdown").hidden) return;
+  $("#measured").textContent = "";
+  $("#countdown").hidden = false;
   try {
     for (let left = WALK_SECONDS; left > 0; left--) {
-      $("#measured").textContent = `Stand upright: ${left}`;
+      $("#countdown b").textContent = left;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
-    $("#measured").textContent = "";
     const found = await call("measure", { calibration: read(), height: Number($("#height").value) });
     write(found);
     $("#measured").textContent = `The camera looks ${found.position === "above" ? "down" : "up"} by ${found.tilt}°.`;
   } finally {
-    $("#measure").disabled = false;
+    $("#countdown").hidden = true;
   }
 }
 

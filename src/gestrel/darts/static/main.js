@@ -10,7 +10,8 @@ import { thud } from "./sound.js";
 import { drawViews } from "./views.js";
 
 const SLOW_MOTION = 1.6; // a real flight is over before the eye finds it
-const KEYS = { u: "#undo", n: "#new", c: "#recalibrate", s: "#sound" };
+const KEYS = { u: "#undo", n: "#new", c: "#recalibrate", s: "#sound", k: "#skip" };
+const ESCAPES = { calibrate: "#back", setup: "#resume" };
 const OPENERS = { calibrate: openCalibration, setup: openSetup };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let shown = null;
@@ -23,6 +24,7 @@ function receive(state) {
   newest = Math.max(newest, dart?.time ?? -Infinity);
 
   for (const screen of document.querySelectorAll("[data-screen]")) screen.hidden = screen.id !== state.screen;
+  $("main").dataset.showing = state.screen;
   $("#undo").disabled = !state.can_undo || state.screen !== "play";
   if (state.screen !== before?.screen) OPENERS[state.screen]?.(state);
   if (isNew) fly(state, dart, performance.now());
@@ -61,8 +63,10 @@ $("#recalibrate").onclick = reporting(() => call("show", { screen: "calibrate" }
 $("#sound").onclick = () => ($("#sound").ariaPressed = $("#sound").ariaPressed !== "true");
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("input:not([type=radio], [type=checkbox])");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
-  $(KEYS[event.key]).click();
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key?.toLowerCase();
+  const button = key === "escape" ? ESCAPES[shown?.screen] : !typing && KEYS[key];
+  if (button && $(button)?.offsetParent) $(button).click();
 });
 
 mountPreview($("#preview"));

@@ -15,18 +15,20 @@ export function drawScores(play) {
     ),
   );
   const panel = play.warm_up ? warmUp(play) : turn(play);
-  fill($("#scores"), players, h("div", { id: "turn", class: "card stack" }, panel));
+  fill($("#scores"), h("div", { id: "turn", class: "card stack" }, panel), players);
+  $("#again")?.focus({ preventScroll: true });
 
   const [text, tone] = called(play);
-  Object.assign($("#call"), { textContent: text, className: tone });
+  const passes = !play.warm_up && play.player !== play.turn.player;
+  fill($("#call"), h("b", { class: tone }, text), passes && h("span", {}, `${play.players[play.player].name} next`));
 }
 
 export function drawReadout({ play, estimated }) {
   const dart = play?.darts.at(-1);
-  const note = "A webcam sees no depth, so the forward speed is estimated from the bend of your arm.";
+  const note = "A webcam sees no depth, so the speed is estimated. Aim by where you hold your hand.";
   const how = [
     "Face the camera, and raise an imaginary dart beside your head.",
-    "Aim for as long as you like, throw, then lower your arm.",
+    "Aim for as long as you like, then throw and follow through. Keep your hand in the picture.",
   ];
   fill(
     $("#readout"),
@@ -51,24 +53,26 @@ function figures({ speed, azimuth, elevation, x, y, usual }, estimated) {
 
 function warmUp({ warm_up: { done, of }, players, player }) {
   const slots = Array.from({ length: of }, (_, n) => h("span", { class: n < done ? "done" : "empty" }, n + 1));
+  const skip = reporting(() => call("skip"));
   return [
     h("h2", {}, `Warm up, ${players[player].name}`),
     h("p", { class: "muted" }, "Throw at the bull, as hard or as gently as you mean to play."),
     h("div", { class: "slots" }, slots),
-    h("button", { class: "quiet small", "data-key": "skip", onclick: reporting(() => call("skip")) }, "Skip"),
+    h("button", { id: "skip", class: "quiet small", "data-key": "skip", onclick: skip }, "Skip ", h("kbd", {}, "K")),
   ];
 }
 
 function turn({ turn, players, player, winner, checkout, mode }) {
   const slots = [0, 1, 2].map((n) => h("span", { class: n >= turn.beds.length && "empty" }, turn.beds[n] ?? "•"));
   const names = players.map(({ name }) => name);
+  const total = turn.bust ? "Bust" : turn.total;
   const rematch = reporting(() => call("start", { mode, names, warm_up: false }));
   return [
-    h("h2", {}, `${names[player]} ${winner === null ? "to throw" : "wins"}`),
+    h("div", { class: "row" }, h("h2", { class: "grow" }, names[turn.player]), h("b", { id: "total" }, total)),
     h("div", { class: "slots" }, slots),
-    turn.beds.length > 0 && h("p", { class: "muted" }, `${names[turn.player]}: ${turn.bust ? "bust" : turn.total}`),
+    h("p", { class: "muted" }, `${names[player]} ${winner === null ? "to throw" : "wins"}`),
     checkout.length > 0 && h("p", { class: "checkout" }, `Finish with ${checkout.join(" · ")}`),
-    winner !== null && h("button", { class: "primary", "data-key": "again", onclick: rematch }, "Play again"),
+    winner !== null && h("button", { id: "again", class: "primary", onclick: rematch }, "Play again"),
   ];
 }
 

@@ -18,11 +18,12 @@ export function drawViews(calibration, darts, flown = 1) {
   frame($("#side"), far, top, bottom, [
     line("floor", [[-far - 400, floor], [400, floor]]),
     ...camera(lens, tilt),
-    ...(darts.length ? [] : person(-far, floor)),
+    ...(darts.length ? [] : [...person(-far, floor), ...heights(calibration, lens, floor)]),
     ...flights(darts, flown, ([, y, z]) => [-100 * z, -100 * y]),
   ]);
   frame($("#top"), far, -50, 50, [
     ...camera([lens[0], 0], 0),
+    ...(darts.length ? [] : [...personFromAbove(-far), label(lens[0] / 2, 40, calibration.board_distance)]),
     ...flights(darts, flown, ([x, , z]) => [-100 * z, 100 * x]),
   ]);
 }
@@ -42,6 +43,24 @@ function camera([x, y], down) {
 function person(x, floor) {
   const d = `M${x} ${floor}m-14 0 14-85 14 85m-14-85v-62m0 7 28 2 4-28`;
   return [s("path", { class: "person", d }), s("circle", { class: "person", cx: x, cy: floor - 160, r: 11 })];
+}
+
+function personFromAbove(x) {
+  const d = `M${x} -20v9m0 22v9h28`;
+  return [s("path", { class: "person", d }), s("circle", { class: "person", cx: x, r: 11 })];
+}
+
+function heights({ camera_height, board_height }, [x, y], floor) {
+  return [
+    line("guide", [[x, y], [x, floor]]),
+    line("guide", [[0, 0], [0, floor]]),
+    label(x - 22, floor - 8, camera_height),
+    label(0, -RADIUS - 8, board_height),
+  ];
+}
+
+function label(x, y, metres) {
+  return s("text", { x, y }, `${metres} m`);
 }
 
 function flights(darts, flown, project) {
