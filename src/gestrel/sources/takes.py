@@ -135,6 +135,7 @@ class _LateFile:
     def __init__(self) -> None:
         self._memory = io.BytesIO()
         self._file: BinaryIO = self._memory
+        self._failed = False  # PyAV prints a traceback for each error after the first
 
     def __enter__(self) -> None:
         pass
@@ -150,12 +151,17 @@ class _LateFile:
         self.write(self.held())
 
     def write(self, data: bytes) -> int:
-        written = self._file.write(data)
-        self._file.flush()
-        return written
+        if not self._failed:
+            try:
+                self._file.write(data)
+                self._file.flush()
+            except OSError:
+                self._failed = True
+                raise
+        return len(data)
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        return self._file.seek(offset, whence)
+        return offset if self._failed else self._file.seek(offset, whence)
 
     def tell(self) -> int:
         return self._file.tell()

@@ -39,7 +39,7 @@ def check_upload(path: Path, name: str, label: str, kind: Kind) -> None:
                 cause = f"is longer than the {limit:g} s that one take may last"
                 raise DataError(name, cause, "Trim it to one performance")
     except SourceError as error:
-        raise DataError(name, error.cause, error.remedy) from error
+        raise DataError(name, error.cause, "Give a whole video that plays") from error
 
 
 def synthetic_takes(gesture: str, kind: Kind) -> Iterator[Iterator[Frame]]:

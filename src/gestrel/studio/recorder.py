@@ -79,7 +79,7 @@ def _performance(recent: Recent, cue: Cue) -> Generator[Cue, None, list[Frame]]:
     start = recent.now - STILL_FOR
     while True:
         now, movement = recent.now, recent.movement(start)
-        if movement is None and now - start > PATIENCE:
+        if movement is None and now - start > STILL_FOR + PATIENCE:
             return []
         if movement and (now - movement[1] >= PAUSE or now - movement[0] >= LONGEST_TAKE):
             return recent.around(*movement)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gestrel.analysis.description import Ruler, describe, is_hand_seen
-from gestrel.analysis.explanation import judge
+from gestrel.analysis.differences import differences
 from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Kind
 from gestrel.core.track import Sample, Track
@@ -16,6 +16,8 @@ from gestrel.spotting.stream import EventStream
 
 MOST_MOMENTS = 30
 """Rows of the log."""
+SETTLING = 0.6
+"""Seconds for which a movement that is not reported may still grow, before it is listed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,20 +44,24 @@ class Watch:
         self._model: Model | None = None
         self._stream: EventStream | None = None
         self._judged: Track | None = None
+        self._unlisted: Track | None = None
         self._count = 0
         self.moments: list[Moment] = []
 
     def update(self, model: Model | None, time: float, sample: Sample | None) -> list[Event]:
         """Take the next frame's sample. Without a model, nothing is spotted."""
         if model is not self._model:
+            self._list()
             self._model, self._stream = model, model.event_stream(self._kind) if model else None
         if self._stream is None:
             return []
         events = self._stream.update(time, sample)
         if (segment := self._stream.judged) and segment is not self._judged:
-            self._judged = segment
-            start, end = segment.times[[0, -1]].tolist()
-            self._note(start, end, self._stream.verdicts(segment), segment)
+            if self._unlisted and self._unlisted.times[-1] <= segment.times[0]:
+                self._list()
+            self._judged = self._unlisted = segment
+        if self._unlisted and (events or time - self._unlisted.times[-1] > SETTLING):
+            self._list()
         for event in events:
             self._note(event.start, event.end, [], None, event)
         return events
@@ -67,19 +73,24 @@ class Watch:
         ]
 
     def explain(self, moment: Moment, model: Model | None) -> dict[str, Any]:
-        """A movement in words, how it differs from the nearest gesture, and its entity blocks."""
+        """A movement in words, its entity blocks, and why it fell short of the nearest gesture."""
         track = moment.segment
         if track is None or len(track) < 3:
             return {"words": [], "differences": [], "blocks": None}
-        judgement, blocks = model and judge(model, track, self._kind), None
+        nearest, unlike, blocks = moment.matches[0], None, None
+        if model and not nearest.accepted:
+            examples = [e.track for e in model.examples if e.label == nearest.label]
+            unlike = differences(track, examples, either_hand=False)
         if is_hand_seen(track):
             track = Track(track.times - track.times[0], track.channels)
             blocks = block_plot(change_sequences(track), salience_entities(track), Ruler.of(track))
-        return {
-            "words": describe(track),
-            "differences": judgement.comparison if judgement else [],
-            "blocks": blocks,
-        }
+        return {"words": describe(track), "differences": unlike or [], "blocks": blocks}
+
+    def _list(self) -> None:
+        segment, self._unlisted = self._unlisted, None
+        if segment and self._stream:
+            start, end = segment.times[[0, -1]].tolist()
+            self._note(start, end, self._stream.verdicts(segment), segment)
 
     def _note(
         self,

@@ -81,7 +81,7 @@ async function explain(moment) {
   fill(
     $("#words"),
     words.map((line) => h("p", {}, `${sentence(line)}.`)),
-    differences.map((line) => h("p", { class: "muted" }, `${sentence(line)}.`)),
+    differences.map((line) => h("p", { class: "muted" }, `Unlike ${moment.matches[0].label}: ${line}.`)),
   );
   // The drawing holds only the library's own words and numbers, never a name.
   $("#blocks").innerHTML = blocks ?? "";

@@ -1,0 +1,98 @@
+"""Takes from the camera: recorded hands-free, or made by a correction."""
+
+import shutil
+
+import pytest
+
+from gestrel.sources import open_source
+from gestrel.studio.overview import overview
+from gestrel.studio.teacher import Course
+
+COUNTDOWN = 5.2
+
+
+def duration(rig, take):
+    with open_source(rig.root / take) as source:
+        return source.duration
+
+
+def test_a_take_is_trimmed_to_the_movement_however_late_it_begins(start):
+    rig = start()
+    rig.call("record", label="wave", takes=1)
+    rig.rest(COUNTDOWN + 4.5)
+    rig.perform("wave_1")
+    rig.wait_for_takes("wave/me_1.mkv")
+    assert duration(rig, "wave/me_1.mkv") == pytest.approx(len(rig.frames("wave_1")) / 10, abs=1)
+
+
+def test_a_lost_camera_costs_only_the_take_that_it_cuts_short(start):
+    rig = start()
+    rig.call("record", label="wave", takes=2)
+    rig.rest(COUNTDOWN)
+    rig.perform("wave_1")
+    rig.rest(2)
+    rig.show(rig.frames("wave_2")[:15])
+    rig.time += 3
+    rig.show(rig.frames("wave_3")[:1])
+    rig.rest(2.2)
+    rig.perform("wave_3")
+    rig.wait_for_takes("wave/me_1.mkv", "wave/me_2.mkv")
+    assert duration(rig, "wave/me_2.mkv") == pytest.approx(len(rig.frames("wave_3")) / 10, abs=1)
+
+
+def test_recording_gives_up_when_nobody_moves(start):
+    rig = start()
+    rig.call("record", label="wave", takes=1)
+    assert "already recording" in rig.refusal("record", label="wave", takes=1)
+    rig.rest(28)
+    rig.call("record", label="Anything else", takes=1)
+    rig.rest(COUNTDOWN + 6)
+    rig.wait_for_takes("_other/me_1.mkv")
+
+
+def test_a_missed_gesture_is_found_though_another_movement_follows(taught, start):
+    rig = start()
+    model, rig.studio.trainer.course = rig.model(), Course()  # so that it misses everything
+    rig.rest(0.5)
+    for film in ("clap_1", "wave_3", "point-left_1"):
+        rig.perform(film)
+    rig.model()
+    assert sorted(path.name for path in taught.iterdir()) == ["point", "wave"]
+    rig.call("correct", label="wave")
+    verdict = model.classify(taught / "wave/me_1.mkv")
+    assert (verdict.label, verdict.accepted) == ("wave", True)
+    assert len(rig.model().examples) == 4
+
+
+def test_a_movement_is_corrected_once_and_only_while_it_is_held(taught, start):
+    rig = start()
+    rig.rest(0.5)
+    rig.perform("wave_3")
+    (moment,) = rig.studio.watch.moments
+    assert "no movement that was missed" in rig.refusal("correct", label="wave")
+    rig.call("correct", label="_other", moment=moment.id)
+    assert "corrected already" in rig.refusal("correct", label="point", moment=moment.id)
+    rig.call("undo")
+    rig.call("correct", label="point", moment=moment.id)
+    rig.call("undo")
+    rig.time += 20
+    rig.rest(0.2)
+    assert "no longer held" in rig.refusal("correct", label="point", moment=moment.id)
+    assert len(rig.takes()) == 3
+
+
+def test_a_built_in_gesture_is_added_as_ordinary_takes(start):
+    rig = start()
+    rig.call("add_builtin", gesture="push")
+    assert rig.takes() == [f"push/synth_{take}.mkv" for take in (1, 2, 3)]
+    assert len(rig.model().examples) == 3
+
+
+def test_an_odd_take_is_pointed_out(taught, start, films):
+    shutil.copy(films / "clap_1.mkv", taught / "wave/ann_3.mkv")
+    (taught / "wave/ann_4.mkv").write_bytes(b"not a video")
+    course = overview(start().studio.trainer.course)
+    warnings = [take["warning"] for take in course["gestures"][1]["takes"]]
+    assert [bool(warning) for warning in warnings] == [False, False, True, True]
+    assert "unlike" in warnings[2]
+    assert (course["next"]["label"], course["next"]["takes"]) == ("point", 2)
