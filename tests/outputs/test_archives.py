@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+from contextlib import nullcontext
 from pathlib import Path
 
 import dask
@@ -51,23 +52,28 @@ def opened(monkeypatch):
     return names
 
 
-def test_two_jobs_give_the_same_events_and_errors_in_the_same_order(run, model, alone, opened):
-    result = run("spot", model, *FILES, "--json", "--jobs", 2)
-    assert (result.status, result.out, result.errors) == alone
-    assert opened == []
+def test_two_jobs_spot_train_and_evaluate_as_one_does(
+    run, model, gestures, alone, opened, monkeypatch
+):
+    for name in ("point", "wave"):
+        Path(f"{name}.csv").write_text("start,end,label\n0,9,wave\n")
+    evaluation = ["evaluate", "--model", model, "point.mkv", "wave.mkv", "--json"]
+    (expected,) = run(*evaluation).records
+    assert (expected["streams"]["found"], expected["streams"]["f1"]) == (1, 0.5)
+    opened.clear()
 
-
-def test_two_jobs_train_the_same_model(run, model, gestures):
-    assert run("train", gestures, "-o", "two.gestrel", "--jobs", 2).status == 0
+    # The commands share one pair of processes, since starting them is most of the cost.
+    asked = []
+    for module in ("gestrel.model.jobs", "gestrel.outputs.archive.run"):
+        monkeypatch.setattr(f"{module}.local_jobs", lambda n: nullcontext(asked.append(n)))
+    with local_jobs(2):
+        spotted = run("spot", model, *FILES, "--json", "--jobs", 2)
+        run("train", gestures, "-o", "two.gestrel", "--jobs", 2)
+        evaluated = run(*evaluation, "--jobs", 2)
+    assert (asked, opened) == ([2, 2, 2], [])
+    assert (spotted.status, spotted.out, spotted.errors) == alone
     assert Path("two.gestrel").read_bytes() == model.read_bytes()
-
-
-def test_two_jobs_evaluate_alike(run, model, gestures, stream):
-    shutil.copy(stream.with_suffix(".csv"), "long.csv")
-    command = ["evaluate", "--model", model, gestures, stream, "long.mkv", "--json"]
-    (result,) = run(*command, "--jobs", 2).records
-    assert result["streams"]["found"] == 6
-    assert run(*command).records == [result]
+    assert evaluated.records == [expected]
 
 
 def test_a_process_that_dies_costs_only_its_own_item():
@@ -104,32 +110,35 @@ def test_a_cluster_gives_the_same_although_it_loses_a_worker(run, model, alone, 
 
 
 def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one(run, model, opened):
-    run("spot", model, *GOOD, "-o", "unbroken.csv")
+    command = ["spot", model, "point.mkv", "wave.mkv", "-o"]
+    run(*command, "unbroken.csv")
     opened.faults["wave.mkv"] = KeyboardInterrupt()
-    assert run("spot", model, *GOOD, "-o", "events.csv").status == 130
+    assert run(*command, "events.csv").status == 130
     with Path("events.csv.journal").open("a") as journal:
         journal.write('\n{"key": "as a kill leaves i')
     opened.clear()
 
-    assert run("spot", model, *GOOD, "-o", "events.csv").status == 0
+    assert run(*command, "events.csv").status == 0
     assert opened == ["wave.mkv"]
     assert Path("events.csv").read_text() == Path("unbroken.csv").read_text()
     assert not Path("events.csv.journal").exists()
 
 
 def test_what_has_changed_since_is_read_again(run, model, opened):
+    both = ["empty.mkv", "point.mkv"]
+
     def read(*options):
         opened.clear()
-        run("spot", model, *FILES[1:], "-o", "events.jsonl", *options)
+        run("spot", model, *both, "-o", "events.jsonl", *options)
         return opened
 
-    assert read() == FILES[1:]
+    assert read() == both
     assert read() == ["empty.mkv"]
     shutil.copy("wave.mkv", "point.mkv")
-    assert read() == ["empty.mkv", "point.mkv"]
-    assert read("--only", "wave") == FILES[1:]
+    assert read() == both
+    assert read("--only", "wave") == both
     Path("camera.json").write_text('{"mirrored": true}')
-    assert read() == FILES[1:]
+    assert read() == both
 
 
 def test_an_unforeseen_fault_in_one_file_spares_the_rest(run, model, opened):
