@@ -13,6 +13,7 @@ from gestrel.darts import board
 from gestrel.darts.calibration import LIMITS, Calibration
 from gestrel.darts.evening import Evening
 from gestrel.darts.memory import Memory
+from gestrel.darts.release import Release
 from gestrel.darts.thrower import Thrower
 from gestrel.sources import Source
 from gestrel.web import Camera, Preview, Server
@@ -54,6 +55,13 @@ class App:
             self.server.publish("state", self.evening.state())
             yield
 
+    def throw(self, release: Release) -> None:
+        """Score a dart, and show it."""
+        try:
+            self._changing(self.evening.throw)(release)
+        except OutputError as error:  # a knack that cannot be saved still serves tonight
+            self.server.announce("problem", str(error))
+
     def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
         """One change at a time, each shown in every tab."""
 
@@ -70,10 +78,7 @@ class App:
     def _see(self, frame: Frame) -> None:
         self._thrower.calibration = self.evening.calibration
         if release := self._thrower.push(frame):
-            try:
-                self._changing(self.evening.throw)(release)
-            except OutputError as error:  # a knack that cannot be saved still serves tonight
-                self.server.announce("problem", str(error))
+            self.throw(release)
         self._preview.show(frame, self._thrower.body)
 
     def _calibrate(self, calibration: dict) -> None:

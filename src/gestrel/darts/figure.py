@@ -21,6 +21,8 @@ FPS = 30.0
 SCENE = Scene(seed=3, distance=2.2, camera_height=0.2, headroom=0.6)
 STROKE = 0.3
 """Seconds from the hand drawn back to the arm stretched, at an ordinary pace."""
+AIM = 0.6
+"""Seconds for which the synthetic player takes aim."""
 WOBBLE = 2.0
 """Degrees of standard deviation in the figure's aim."""
 
@@ -115,7 +117,7 @@ class SyntheticPlayer(Source):
         frames = count()
         for seed in self._seeds:
             outward, upward = np.random.default_rng(seed).normal(0, WOBBLE, 2)
-            visit = stage(Manner(outward, upward), seed=seed)
+            visit = stage(Manner(outward, upward, aim=AIM), seed=seed)
             for frame in render(visit.performance, SCENE, kind=self.kind, fps=FPS):
                 yield replace(frame, time=next(frames) / FPS)
 
