@@ -53,7 +53,7 @@ def throws(bench: Bench, folder: str, goals: tuple[int, int] | tuple[None, None]
             else:
                 false.append(Failure(stream.name, f"false at {release.time:.1f} s in {span.label}"))
         missed += [Failure(stream.name, f"missed at {span.start:.1f} s") for span in unclaimed]
-    yield Figure(f"throws found, of {found + len(missed)}", found, COUNT, least=goals[0])
+    yield Figure(f"{folder}: throws found, of {found + len(missed)}", found, COUNT, least=goals[0])
     yield Figure("false throws", len(false), COUNT, most=goals[1])
     yield from missed + false
 

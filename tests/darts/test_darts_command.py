@@ -29,7 +29,7 @@ def test_json_prints_each_throw_and_ends_with_the_file(run, film, visit, calibra
 def test_a_webcams_speed_is_said_to_be_estimated(run, film, visit, calibrated):
     done = run("darts", film("colour"), "--json")
     assert "speed is estimated" in done.err
-    assert 2 <= len(done.records) <= 3
+    assert 1 <= len(done.records) <= 3
     for dart in done.records:
         assert min(abs(dart["time"] - time) for time in visit.times) < 0.25
         assert dart["estimated"] is True

@@ -1,5 +1,6 @@
 """`gestrel darts`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -59,7 +60,8 @@ def command(
         from gestrel.darts.figure import SCENE, SyntheticPlayer, calibration_of
 
         memory = Memory(calibration=calibration_of(SCENE))
-        connect: partial[Source] = partial(SyntheticPlayer, SYNTHETIC_THROWS if as_json else None)
+        throws = SYNTHETIC_THROWS if as_json else None
+        connect: Callable[[], Source] = partial(SyntheticPlayer, throws)
     else:
         memory, connect = Memory.recall(), partial(model.open, source, **camera)
     if as_json:

@@ -52,7 +52,7 @@ def find_release(reach: Reach, stroke: Stroke) -> Release:
 def _arc(reach: Reach, stroke: Stroke) -> np.ndarray:
     """(3, 2) coefficients: the hand's x and y as parabolas in the stroke's progress."""
     timely = stroke.progress(reach.times)
-    first, last = np.searchsorted(timely, (SET_OFF, stroke.progress(stroke.spent)))
+    first, last = np.searchsorted(timely, (SET_OFF, float(stroke.progress(stroke.spent))))
     first = max(first - max(FEWEST + 1 - (last - first), 0) // 2, 0)
     rows = slice(first, max(last, first + FEWEST))
     done, across = (stroke.origin - reach.places[rows, 2]) / stroke.travel, reach.places[rows, :2]

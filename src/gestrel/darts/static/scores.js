@@ -20,7 +20,8 @@ export function drawScores(play) {
 
   const [text, tone] = called(play);
   const passes = !play.warm_up && play.player !== play.turn.player;
-  fill($("#call"), h("b", { class: tone }, text), passes && h("span", {}, `${play.players[play.player].name} next`));
+  const news = play.winner === null ? passes && "next" : "wins";
+  fill($("#call"), h("b", { class: tone }, text), news && h("span", {}, `${play.players[play.player].name} ${news}`));
 }
 
 export function drawReadout({ play, estimated }) {

@@ -21,7 +21,8 @@ export function drawViews(calibration, darts, flown = 1) {
     ...(darts.length ? [] : [...person(-far, floor), ...heights(calibration, lens, floor)]),
     ...flights(darts, flown, ([, y, z]) => [-100 * z, -100 * y]),
   ]);
-  frame($("#top"), far, -50, 50, [
+  const wide = Math.max(50, ...darts.map((dart) => 100 * Math.abs(dart.point[0]) + 10));
+  frame($("#top"), far, -wide, wide, [
     ...camera([lens[0], 0], 0),
     ...(darts.length ? [] : [...personFromAbove(-far), label(lens[0] / 2, 40, calibration.board_distance)]),
     ...flights(darts, flown, ([x, , z]) => [-100 * z, 100 * x]),
