@@ -1,11 +1,13 @@
 """How inner loops are compiled: by Numba, once, and after that loaded from its cache."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class _Cache(FunctionCache):
@@ -17,13 +19,15 @@ class _Cache(FunctionCache):
             return self._load_overload(sig, target_context)
 
 
-def compiled(**options: object) -> Callable[[Callable[..., object]], Any]:
+def compiled(**options: Any) -> Callable[[Function], Function]:
     """A decorator like `numba.njit(cache=True, **options)`."""
 
-    def decorate(function: Callable[..., object]) -> Any:
-        dispatcher = njit(no_cfunc_wrapper=True, **options)(function)
+    options["no_cfunc_wrapper"] = True  # only kernels that are passed as arguments need one
+
+    def decorate(function: Function) -> Function:
+        dispatcher = njit(**options)(function)
         dispatcher._cache = _Cache(function)
-        return dispatcher
+        return cast("Function", dispatcher)
 
     return decorate
 

@@ -75,14 +75,14 @@ def _moved(before: np.ndarray, flow: np.ndarray) -> np.ndarray:
 
 
 @fast_kernel
-def _between(place: float, length: int) -> tuple[int, float]:
+def _between(place: float, length: int) -> tuple[np.int32, np.float32]:
     """The pixel before a place on a line of them, and the share of the way to the next."""
     inside = min(max(np.float32(place), np.float32(0)), np.float32(length - 1.001))
     return np.int32(inside), inside - np.float32(np.int32(inside))
 
 
 @fast_kernel
-def _blend(first: float, second: float, share: float) -> float:
+def _blend(first: np.float32, second: np.float32, share: np.float32) -> np.float32:
     return first + (second - first) * share
 
 

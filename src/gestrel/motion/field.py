@@ -137,7 +137,7 @@ def _in_same_light(before: np.ndarray, now: np.ndarray) -> np.ndarray:
     relit = np.empty((PIXELS, PIXELS), np.uint8)
     for y in range(PIXELS):
         for x in range(PIXELS):
-            relit[y, x] = min(np.int32(median * before[y, x] + np.float32(0.5)), 255)
+            relit[y, x] = min(np.int32(median * before[y, x] + np.float32(0.5)), np.int32(255))
     return relit
 
 

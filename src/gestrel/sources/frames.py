@@ -75,7 +75,8 @@ def make_frame(
     height, width = picture.shape[:2]
     fx, fy, cx, cy = settings.intrinsics or _usual_intrinsics(width, height)
     if settings.mirrored:
-        picture, cx = cv2.flip(picture, 1), width - 1 - cx
+        in_place = None if picture is image else picture
+        picture, cx = cv2.flip(picture, 1, in_place), width - 1 - cx
     elif picture is image:
         picture = picture.copy()
     return Frame(float(time), picture, Intrinsics(fx, fy, cx, cy), bool(settings.mirrored))

@@ -4,10 +4,12 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 STDERR = 2
+OUTPUTS_FIELD, OPERATORS_FIELD = 8, 10  # their places in a subgraph's table, by the TFLite schema
 _silencing = threading.Lock()
 
 
@@ -45,24 +47,35 @@ def _pruned(content: bytes, outputs: Sequence[str]) -> bytes:
     """The network without the steps that only other outputs need.
 
     The landmark network spends two fifths of its time on a segmentation mask that we never read.
+    Its lists are shortened in place, since unpacking and packing it would slow every start.
     """
-    import flatbuffers  # type: ignore[import-untyped]
-    from ai_edge_litert.schema_py_generated import ModelT
+    from ai_edge_litert.schema_py_generated import Model
 
-    model = ModelT.InitFromPackedBuf(content, 0)
-    graph = model.subgraphs[0]
-    kept = [index for index in graph.outputs if graph.tensors[index].name.decode() in outputs]
-    if len(kept) == len(graph.outputs):
+    edited = bytearray(content)
+    graph = Model.GetRootAs(edited).Subgraphs(0)
+    kept = [i for i in graph.OutputsAsNumpy() if graph.Tensors(i).Name().decode() in outputs]
+    if len(kept) == graph.OutputsLength():
         return content
-    needed, operators = set(kept), []
-    for operator in reversed(graph.operators):
-        if not needed.isdisjoint(operator.outputs):
-            needed.update(operator.inputs)
-            operators.append(operator)
-    graph.outputs, graph.operators = kept, operators[::-1]
-    builder = flatbuffers.Builder(len(content))
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
+    needed, steps = set(kept), []
+    for step in reversed(range(graph.OperatorsLength())):
+        operator = graph.Operators(step)
+        if not needed.isdisjoint(operator.OutputsAsNumpy()):
+            needed.update(operator.InputsAsNumpy())
+            steps.append(step)
+
+    output_list = _vector(edited, graph._tab, OUTPUTS_FIELD)
+    output_list[: 1 + len(kept)] = len(kept), *kept
+    # An operator's entry is its distance in bytes from the entry itself.
+    operator_list = _vector(edited, graph._tab, OPERATORS_FIELD)
+    entries = [operator_list[1 + old] + 4 * (old - new) for new, old in enumerate(reversed(steps))]
+    operator_list[: 1 + len(entries)] = len(entries), *entries
+    return bytes(edited)
+
+
+def _vector(content: bytearray, table: Any, field: int) -> np.ndarray:
+    """A writable view of a FlatBuffers vector of 32-bit numbers: its length, then its items."""
+    place = table.Offset(field)
+    return np.frombuffer(content, "<i4", 1 + table.VectorLen(place), table.Vector(place) - 4)
 
 
 @contextmanager

@@ -41,10 +41,7 @@ class Skeleton:
 
     def confidence(self, image: np.ndarray) -> np.ndarray:
         """For each `Joint`: the network's last word, unless the joint is outside the picture."""
-        height, width = image.shape[:2]
-        joints = self.points[:NECK]
-        inside = ((joints >= 0) & (joints < (width, height))).all(axis=1)
-        return np.where(inside, self._confidence, np.minimum(self._confidence, GUESSED))
+        return _confidence_in_view(self._confidence, self.points, *image.shape[:2])
 
     def carry(
         self, image: np.ndarray, changed: np.ndarray, *, gain: float, seconds: float
@@ -84,6 +81,17 @@ class Skeleton:
             self.points[rows] -= (1 - agreement * (CARRIED_WEIGHT if moved else 1)) * offsets
             limb.learn(image, self.points[rows[[0, -1]]], self._unit)
         self._moved = [False] * len(PARTS)
+
+
+@kernel
+def _confidence_in_view(
+    confidence: np.ndarray, points: np.ndarray, height: int, width: int
+) -> np.ndarray:
+    capped = confidence.copy()
+    for joint in range(len(capped)):
+        if not (0 <= points[joint, 0] < width and 0 <= points[joint, 1] < height):
+            capped[joint] = min(capped[joint], GUESSED)
+    return capped
 
 
 @kernel
