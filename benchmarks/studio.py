@@ -60,8 +60,8 @@ def correction(bench: Bench) -> Findings:
     for kind in Kind:
         with _folder(bench, kind) as (folder, unseen), _open(folder, kind) as (studio, _):
             costs = [_correct(studio, clip, 100.0 * row) for row, clip in enumerate(unseen)]
-        yield Figure(f"{kind}: CPU, median", median(costs), SECONDS, most=2)
-        yield Figure(f"{kind}: CPU, slowest of {len(costs)}", max(costs), SECONDS, most=2)
+        yield Figure(f"{kind}: on one core, median", median(costs), SECONDS, most=2)
+        yield Figure(f"{kind}: on one core, slowest of {len(costs)}", max(costs), SECONDS, most=2)
 
 
 def _speed(folder: Path, video: Path, kind: Kind) -> Findings:
@@ -122,7 +122,7 @@ def _memory(folder: Path, video: Path, kind: Kind, seconds: float) -> tuple[floa
 
 
 def _correct(studio: Studio, clip: Clip, start: float) -> float:
-    """Seconds that one core needs for the correction, and for the preview meanwhile."""
+    """The correction's CPU seconds, stretched by the share of the core that the preview takes."""
     frames = list(clip.frames())
     step = clip.duration / len(frames)
     frames = [frames[0]] * math.ceil(REST / step) + frames + [frames[-1]] * math.ceil(REST / step)

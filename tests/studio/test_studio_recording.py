@@ -1,7 +1,10 @@
 """Takes from the camera: recorded hands-free, or made by a correction."""
 
 import shutil
+from dataclasses import replace
+from itertools import accumulate, repeat
 
+import numpy as np
 import pytest
 
 from gestrel.sources import open_source
@@ -79,6 +82,19 @@ def test_a_movement_is_corrected_once_and_only_while_it_is_held(taught, start):
     rig.rest(0.2)
     assert "no longer held" in rig.refusal("correct", label="point", moment=moment.id)
     assert len(rig.takes()) == 3
+
+
+def test_a_gesture_during_which_the_model_changes_is_spotted_once(taught, start, stage):
+    rig = start()
+    frames = rig.frames("wave_3")
+    frames = frames[:1] * 5 + frames + frames[-1:] * 10
+    for part in np.array_split(frames, 12):
+        rig.show(part)
+        rig.studio.trainer.course = Course(model=replace(rig.studio.trainer.course.model))
+    timed = [replace(f, time=t) for f, t in zip(frames, accumulate(repeat(0.1)), strict=False)]
+    (expected,) = stage.watch(rig.studio.trainer.course.model, timed)
+    (event,) = [moment.event for moment in rig.studio.watch.moments]
+    assert (event.label, event.start, event.end) == ("wave", expected.start, expected.end)
 
 
 def test_a_built_in_gesture_is_added_as_ordinary_takes(start):

@@ -59,13 +59,13 @@ def test_an_upload_is_stored_under_the_studios_own_name(start, films):
 
 
 def test_a_command_is_set_only_in_the_file_whose_comments_are_kept(taught, start):
-    (file := taught / "actions.toml").write_text(ACTIONS)
+    (file := taught / "actions.toml").write_text(ACTIONS.strip())
     rig = start()
     for kind in ("command", "Command", 'keys = "a"\ncommand'):
         assert "from the page" in rig.refusal("bind", gesture="wave", kind=kind, target="true")
     assert "from the page" in rig.refusal("unbind", number=0)
     assert rig.refusal("bind", gesture="wave", kind="keys", target='a"\ncommand = ["true"]\n#')
-    assert file.read_text() == ACTIONS
+    assert file.read_text() == ACTIONS.strip()
 
     rig.call("bind", gesture="point", kind="keys", target='"')
     assert tomllib.loads(file.read_text())["action"][1] == {"gesture": "point", "keys": '"'}

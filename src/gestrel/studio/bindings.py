@@ -119,7 +119,8 @@ class Bindings:
     def _document(self) -> Any:
         """The file with its comments and layout, which an edit must keep."""
         self._values()  # says what is wrong with it
-        return tomlkit.parse(self.path.read_text("utf-8-sig") if self.path.exists() else "")
+        text = self.path.read_text("utf-8-sig") if self.path.exists() else ""
+        return tomlkit.parse(text and text.removesuffix("\n") + "\n")  # or a table joins that line
 
     def _write(self, change: Change, document: Any) -> None:
         draft = change.home / FILE

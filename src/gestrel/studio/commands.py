@@ -48,7 +48,7 @@ def add_builtin(studio: "Studio", gesture: str) -> None:
         raise SettingError(gesture, "is not built in", f"Choose from {', '.join(GESTURES)}")
     title, label = f"add the built-in {gesture}", studio.accept(gesture)
     takes = material.synthetic_takes(gesture, studio.kind)
-    studio.folder.add(title, label, takes, person="synth", depth_unit=MILLIMETRE)
+    studio.folder.add(title, label, takes, person=material.SYNTHETIC_PERSON, depth_unit=MILLIMETRE)
 
 
 def bind(studio: "Studio", gesture: str, kind: str, target: str) -> None:

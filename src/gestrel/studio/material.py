@@ -12,6 +12,7 @@ from gestrel.synth import Scene, perform, render
 LARGEST_UPLOAD = 500_000_000
 """Bytes. A minute of a phone's 4K is about 400 MB."""
 UPLOAD_SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".3gp", ".wmv", ".ogv")
+SYNTHETIC_PERSON = "synth"
 SYNTHETIC_PEOPLE = 3
 SYNTHETIC_FPS = 15
 

@@ -4,6 +4,8 @@ from collections import Counter
 from typing import Any
 
 from gestrel.core.span import OTHER
+from gestrel.model.advice import Advice
+from gestrel.studio.material import SYNTHETIC_PERSON
 from gestrel.studio.teacher import Course, Take
 
 ENOUGH_TAKES = 3
@@ -11,7 +13,7 @@ ENOUGH_TAKES = 3
 
 
 def overview(course: Course) -> dict[str, Any]:
-    advice = course.model.advice if course.model else ()
+    advice = _advice(course)
     odd = {each.example: each.message for each in advice if each.example}
     groups: dict[str, list[dict[str, Any]]] = {}
     for take in course.takes:
@@ -41,11 +43,19 @@ def next_step(course: Course) -> dict[str, Any] | None:
     if OTHER not in labels:
         text = "Record anything else: sit, talk, drink and fidget, so that those are passed over."
         return {"text": text, "label": OTHER, "takes": ENOUGH_TAKES}
-    for advice in course.model.advice if course.model else ():
+    for advice in _advice(course):
         label = min(advice.labels, key=usable.__getitem__)
         text = f"Record {label} again, the way that you mean to use it."
         return {"text": text, "label": label, "takes": 2}
     return None
+
+
+def _advice(course: Course) -> list[Advice]:
+    """The takes of a gesture that is only built in differ on purpose, so none of them is odd."""
+    own = {t.recording.label for t in course.takes if t.recording.person != SYNTHETIC_PERSON}
+    built_in = {take.recording.label for take in course.takes} - own
+    advice = course.model.advice if course.model else ()
+    return [each for each in advice if not (each.example and each.labels[0] in built_in)]
 
 
 def _row(take: Take, oddity: str | None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -202,7 +201,7 @@ class Studio:
             with suppress(GestrelError):  # the keeper shows it
                 self.keeper.keep(Footage(label, f"record a take of {shown(label)}", frames))
 
-        made = yield from record(self._recent, label, takes, partial(self._saver.submit, keep))
+        made = yield from record(self._recent, label, takes, lambda f: self._saver.submit(keep, f))
         self.server.announce("recorded", {"label": label, "made": made, "takes": takes})
 
     def _save(self, footage: Footage) -> None:

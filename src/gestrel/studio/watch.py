@@ -1,5 +1,7 @@
 """Live testing: what the newest model makes of each movement."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,8 @@ from gestrel.spotting.stream import EventStream
 
 MOST_MOMENTS = 30
 """Rows of the log."""
+CATCH_UP = 6.0
+"""Seconds that a new model is shown first, so that it loses no gesture that is under way."""
 SETTLING = 0.6
 """Seconds for which a movement that is not reported may still grow, before it is listed."""
 
@@ -45,17 +49,21 @@ class Watch:
         self._stream: EventStream | None = None
         self._judged: Track | None = None
         self._unlisted: Track | None = None
+        self._tail: deque[Sample] = deque()
+        self._reported = -math.inf
         self._count = 0
         self.moments: list[Moment] = []
 
     def update(self, model: Model | None, time: float, sample: Sample | None) -> list[Event]:
         """Take the next frame's sample. Without a model, nothing is spotted."""
         if model is not self._model:
-            self._list()
-            self._model, self._stream = model, model.event_stream(self._kind) if model else None
+            self._take_up(model)
         if self._stream is None:
             return []
-        events = self._stream.update(time, sample)
+        self._tail.extend([sample] if sample else [])
+        while self._tail and time - self._tail[0].time > CATCH_UP:
+            self._tail.popleft()
+        events = [event for event in self._stream.update(time, sample) if self._is_new(event)]
         if (segment := self._stream.judged) and segment is not self._judged:
             if self._unlisted and self._unlisted.times[-1] <= segment.times[0]:
                 self._list()
@@ -85,6 +93,21 @@ class Watch:
             track = Track(track.times - track.times[0], track.channels)
             blocks = block_plot(change_sequences(track), salience_entities(track), Ruler.of(track))
         return {"words": describe(track), "differences": unlike or [], "blocks": blocks}
+
+    def _take_up(self, model: Model | None) -> None:
+        self._list()
+        self._model, self._stream = model, model.event_stream(self._kind) if model else None
+        self._reported = max((m.event.end for m in self.moments if m.event), default=-math.inf)
+        if self._stream is None:
+            self._tail.clear()
+            return
+        for sample in self._tail:
+            self._stream.update(sample.time, sample)
+        self._judged = self._stream.judged
+
+    def _is_new(self, event: Event) -> bool:
+        """Not one that the model before has already reported."""
+        return (event.start + event.end) / 2 > self._reported
 
     def _list(self) -> None:
         segment, self._unlisted = self._unlisted, None

@@ -1,11 +1,13 @@
 """The live picture, the tracked body, and a hint about where to stand."""
 
+import json
+
 import cv2
 import numpy as np
 
 from gestrel.core.body import SEEN, Body
 from gestrel.core.frame import Frame, Kind
-from gestrel.web.messages import encoded
+from gestrel.web.messages import DECIMALS
 from gestrel.web.server import Server
 
 WIDEST = {Kind.COLOUR: 800, Kind.DEPTH: 400}
@@ -40,7 +42,7 @@ class Preview:
         if not self._server.watched:
             return
         header = {"time": frame.time, "kind": frame.kind, "body": body and _outline(body, frame)}
-        self._server.send_picture(encoded(header).encode() + b"\n" + jpeg(frame))
+        self._server.send_picture(json.dumps(header).encode() + b"\n" + jpeg(frame))
         current = hint(frame, body)
         if current != self._shown and frame.time - self._agreed >= STEADY:
             self._shown = current
@@ -83,9 +85,11 @@ def jpeg(frame: Frame) -> bytes:
 def _outline(body: Body, frame: Frame) -> dict[str, object]:
     """In widths of the picture. A joint that is only guessed is None."""
     width = frame.image.shape[1]
-    joints = zip((body.joints[:, :2] / width).tolist(), body.confidence >= SEEN, strict=True)
+    points = np.vstack([body.neck[:2], body.joints[:, :2]]).astype(float) / width
+    neck, *joints = points.round(DECIMALS).tolist()
+    seen = ((body.confidence >= SEEN) & np.isfinite(points[1:, 0])).tolist()
     return {
-        "neck": body.neck[:2] / width,
-        "shoulders": body.shoulder_width / width,
-        "joints": [joint if seen else None for joint, seen in joints],
+        "neck": neck,
+        "shoulders": float(body.shoulder_width / width),
+        "joints": [joint if shown else None for joint, shown in zip(joints, seen, strict=True)],
     }

@@ -1,6 +1,6 @@
 // The Use panel: actions, and the files to take away.
 
-import { change, link, offer, sentence } from "./common.js";
+import { change, link, offer } from "./common.js";
 import { $, fill, h, reporting, toast } from "./shared/dom.js";
 import { call, on, request } from "./shared/link.js";
 
@@ -74,7 +74,7 @@ on("actions", (news) => {
   state = news;
   show();
 });
-on("acted", ({ text, outcome }) => toast(sentence(text), { error: outcome === "failed" }));
+on("acted", ({ text, outcome }) => toast(text, { error: outcome === "failed" }));
 
 $("#bind").onsubmit = reporting(async (event) => {
   event.preventDefault();
