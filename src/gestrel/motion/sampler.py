@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from gestrel.body import BodyTracker
 from gestrel.core.frame import Frame
 from gestrel.core.track import Sample
+from gestrel.imaging.repeats import RepeatTest
 from gestrel.motion.channel import Channel, Meter, Sighting
 from gestrel.motion.channels import BASIC
 
 SHORTEST_INTERVAL = 0.045
 """Seconds. Faster frames are skipped: they cost time, and their tiny steps drown in noise."""
+LONGEST_REPEAT = 0.19
+"""Seconds for which a picture may be sent again. After that, it is stillness."""
 LONGEST_INTERVAL = 0.5
 """Seconds without a sighting after which a movement cannot be pieced together."""
 
@@ -28,12 +31,16 @@ class Sampler:
         self._meters: dict[str, Meter] = {}
         self._stint = 0
         self._looked_at = -math.inf
+        self._repeats = RepeatTest()
         self._before: Sighting | None = None
         self.sighting: Sighting | None = None
 
     def update(self, frame: Frame) -> Sample | None:
-        """The frame's sample; None if nobody is seen or it follows the last one too closely."""
-        if 0 <= frame.time - self._looked_at < SHORTEST_INTERVAL:
+        """The frame's sample; None if nobody is seen, or it adds too little to the last one."""
+        elapsed = frame.time - self._looked_at
+        if 0 <= elapsed < SHORTEST_INTERVAL:
+            return None
+        if not self._repeats.is_new(frame.image, overdue=not 0 <= elapsed <= LONGEST_REPEAT):
             return None
         self._looked_at = frame.time
         body = self._tracker.update(frame)
