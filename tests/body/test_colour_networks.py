@@ -8,13 +8,13 @@ import zipfile
 import platformdirs
 import pytest
 
-from gestrel.body.colour.fetch import DETECTOR, LANDMARKS, read_network
+from gestrel.body.colour.fetch import DETECTOR, HAND, LANDMARKS, read_network
 from gestrel.core.errors import NetworkError
 
 
 @pytest.fixture(scope="module")
 def genuine():
-    return {network: read_network(network) for network in (DETECTOR, LANDMARKS)}
+    return {network: read_network(network) for network in (DETECTOR, LANDMARKS, HAND)}
 
 
 @pytest.fixture

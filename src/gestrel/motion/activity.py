@@ -3,7 +3,7 @@
 import numpy as np
 
 from gestrel.core.track import Track
-from gestrel.motion.field import COMPASS, WAYS
+from gestrel.motion.field import COMPASS
 
 QUIET = 0.03
 """Activity that is only breathing and sensor noise. A swinging arm gives about 3."""
@@ -32,7 +32,7 @@ def movement(track: Track) -> float:
 
 def drift(track: Track) -> np.ndarray:
     """The net direction of all motion, (3,). Its length is 1 for a stroke and 0 for a wave."""
-    ways = track.intervals @ track["field"].reshape(len(track), -1, WAYS).sum(axis=1)
+    ways = track.intervals @ track["field"].sum(axis=(1, 2))
     return ways @ _AXES / max(ways.sum(), 1e-9)
 
 

@@ -5,8 +5,8 @@ the next gesture, so the other forms are cut from it.
 """
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
 from gestrel.motion.posture import hands
@@ -29,7 +29,7 @@ def stroke(example: Track) -> tuple[float, float]:
     return example.times[min(first, last)], example.times[max(first, last)]
 
 
-@njit(cache=True)
+@kernel
 def _climb(heights: np.ndarray, times: np.ndarray) -> int:
     """The sample at which the hands' first climb levels off; 0 if they do not begin by climbing."""
     last, rise, summit = len(times) - 1, np.empty(len(times)), 0.0

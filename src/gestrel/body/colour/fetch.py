@@ -1,4 +1,4 @@
-"""Getting the two pose networks out of Google's own wheel, checked, into the user's cache."""
+"""Getting the pose networks out of Google's own wheel, checked, into the user's cache."""
 
 import hashlib
 import logging
@@ -24,7 +24,7 @@ WHEEL_OPTIONS = (
     *("--python-version", "3.11", "--platform", "manylinux2014_x86_64"),
 )
 DOWNLOAD_SECONDS = 900  # the 36 MB wheel at 40 kB/s
-OFFLINE_REMEDY = f"set {FOLDER_VARIABLE} to a folder that holds the two networks"
+OFFLINE_REMEDY = f"set {FOLDER_VARIABLE} to a folder that holds the three networks"
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ LANDMARKS = NetworkFile(
     "pose_landmark",
     "pose_landmark_full.tflite",
     "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+)
+HAND = NetworkFile(
+    "hand_landmark",
+    "hand_landmark_lite.tflite",
+    "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
 )
 
 
@@ -114,7 +119,7 @@ def _unpack(wheel: Path) -> dict[NetworkFile, bytes]:
         with zipfile.ZipFile(wheel) as archive:
             contents = {
                 network: archive.read(f"mediapipe/modules/{network.module}/{network.name}")
-                for network in (DETECTOR, LANDMARKS)
+                for network in (DETECTOR, LANDMARKS, HAND)
             }
     except (zipfile.BadZipFile, KeyError) as error:
         raise NetworkError(wheel.name, cause, remedy) from error
