@@ -1,4 +1,4 @@
-"""Rebuild the `builtin` model from synthetic footage alone.
+"""Rebuild the `builtin` model and the shipped everyday movements, from synthetic footage alone.
 
 python scripts/build_builtin.py [--seed 0] [--cache DIR] [--output FILE]
 """
@@ -16,14 +16,15 @@ from gestrel.core.span import OTHER
 from gestrel.core.track import Track
 from gestrel.methods.elastic.warping import packed
 from gestrel.model.archive import reading_tree, write_tree
+from gestrel.model.everyday import save_everyday
 from gestrel.model.examples import Example, main_track, samples_of
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.storage import BUILTIN
 from gestrel.model.training import learn
-from gestrel.motion.activity import STIRRING, activity, moving_part
+from gestrel.motion.activity import STIRRING, activity, movement, moving_part
 from gestrel.spotting.judge import STEEPNESS, Judge
-from gestrel.spotting.rests import LULL_SHARE
+from gestrel.spotting.rests import LULL_SHARE, movements
 from gestrel.synth import EVERYDAY, GESTURES, Scene, perform, render
 
 LOOKALIKES = ("type", "drink", "touch-face")
@@ -31,7 +32,8 @@ LOOKALIKES = ("type", "drink", "touch-face")
 PEOPLE = (
     dict.fromkeys(GESTURES, 12)
     | dict.fromkeys(["wave", "raise-arm", "point-left", "point-right", "throw", "knock"], 28)
-    | dict.fromkeys(["clap", "push", "swipe-left", "swipe-right"], 18)
+    | dict.fromkeys(["swipe-left", "swipe-right"], 28)
+    | dict.fromkeys(["clap", "push"], 18)
     | dict.fromkeys(EVERYDAY, 4)
     | dict.fromkeys(["scratch-head", "sit-down"], 8)
     | dict.fromkeys(LOOKALIKES, 14)
@@ -42,9 +44,11 @@ DISTANCES = (1.5, 3.6)
 FRAME_RATES = (10, 15, 15, 20, 20)
 """A faster camera's frames are skipped down to one of these."""
 LEEWAY = 0.25
-"""Gaps by which a threshold may come down: people match the figure less than it does itself."""
+"""Gaps by which a threshold may move. Down, since people match the figure less than it does."""
 CLEARANCE = 0.2
 """Gaps kept between a lowered threshold and the everyday movement that came nearest to it."""
+SLIGHT, BRIEF = 0.1, 0.4
+"""Movement and seconds under which a piece is too little to be worth shipping."""
 VARIANT_CAUTION = 0.25
 """Gaps added to the thresholds of partial forms. Among so many, one fits almost any raised arm."""
 
@@ -102,8 +106,13 @@ def shipped(judge: Judge, *, raised: float | np.ndarray) -> Judge:
     return replace(judge, learned={**judge.learned, **banks}, thresholds=thresholds)
 
 
+def coarse(glimpses: np.ndarray) -> np.ndarray:
+    """Rounded far below what two takes differ by, so that they compress."""
+    return np.round(glimpses * 64) / 64
+
+
 def leeway(model: Model, kind: Kind, everyday: list[Track]) -> np.ndarray:
-    """How far each gesture's threshold can come down and stay clear of these movements, in gaps."""
+    """How far each gesture's threshold can come down (or must go up) to clear these movements."""
     spare = np.full(len(model.labels), LEEWAY)
     for track in everyday:
         stream = model.event_stream(kind, sensitivity=np.exp(STEEPNESS * (LEEWAY + CLEARANCE)))
@@ -111,8 +120,16 @@ def leeway(model: Model, kind: Kind, everyday: list[Track]) -> np.ndarray:
         for event in events + stream.flush():
             margin = logit(event.confidence) / STEEPNESS
             gesture = model.labels.index(event.label)
-            spare[gesture] = np.clip(-margin - CLEARANCE, 0, spare[gesture])
+            spare[gesture] = np.clip(-margin - CLEARANCE, -LEEWAY, spare[gesture])
     return spare
+
+
+def everyday(kind: Kind, *, seed: int, cache: Path | None) -> list[Track]:
+    """Each piece between two rests, and each look-alike from end to end."""
+    tracks = {name: tracks_of(name, kind, seed, cache) for name in EVERYDAY}
+    pieces = [piece for own in tracks.values() for track in own for piece in movements(track)]
+    pieces += [moving_part(track) for name in LOOKALIKES for track in tracks[name]]
+    return [p for p in pieces if movement(p) > SLIGHT and p.duration > BRIEF]
 
 
 def build(kind: Kind, *, seed: int, cache: Path | None) -> Model:
@@ -126,11 +143,12 @@ def build(kind: Kind, *, seed: int, cache: Path | None) -> Model:
     ]
     print(f"Learning from {len(examples)} {kind} clips", flush=True)
     model = learn(examples, kind, Recipe(seed=seed))
-    unseen = [track for name in EVERYDAY for track in tracks_of(name, kind, seed + 1, cache)]
-    recogniser = model.recognisers[kind]
+    unseen = [t for n in EVERYDAY for s in (1, 2) for t in tracks_of(n, kind, seed + s, cache)]
+    recogniser, spare = model.recognisers[kind], leeway(model, kind, unseen)
     recogniser = replace(
         recogniser,
-        shown=shipped(recogniser.shown, raised=-leeway(model, kind, unseen)),
+        templates=replace(recogniser.templates, vectors=coarse(recogniser.templates.vectors)),
+        shown=shipped(recogniser.shown, raised=-spare),
         variants=shipped(recogniser.variants, raised=VARIANT_CAUTION),
     )
     return Model(model.labels, model.recipe, {kind: recogniser}, examples=())
@@ -144,6 +162,7 @@ def main() -> None:
     )
     parser.add_argument("--output", type=Path, default=BUILTIN)
     options = parser.parse_args()
+    save_everyday({k: everyday(k, seed=options.seed + 2, cache=options.cache) for k in Kind})
     colour, depth = (build(kind, seed=options.seed, cache=options.cache) for kind in Kind)
     replace(colour, recognisers={**colour.recognisers, **depth.recognisers}).save(options.output)
     print(f"Wrote {options.output}: {options.output.stat().st_size / 1e6:.1f} MB")

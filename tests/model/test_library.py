@@ -87,6 +87,26 @@ def test_an_unknown_label_lists_the_known_ones(model):
         model.spotter(only=["wave"])
 
 
+@pytest.mark.parametrize("wrong", [{"mirror": True}, {"only": []}, {"sensitivity": 0}])
+def test_a_wrong_keyword_is_refused_by_the_call_itself(model, stream, wrong):
+    with pytest.raises(SettingError, match=next(iter(wrong))):
+        model.spot(stream, **wrong)
+
+
+def test_times_in_milliseconds_are_pointed_out_once(model, caplog):
+    spotter = model.spotter()
+    for count in range(30):
+        spotter.push(np.zeros((120, 160), np.uint16), 33 * count)
+    assert caplog.text.count("times are in seconds") == 1
+
+
+def test_a_row_that_runs_far_past_its_video_is_refused(tmp_path):
+    video = record(tmp_path / "long.mkv", "wave")
+    video.with_suffix(".csv").write_text("start,end,label\n0.5,40,wave\n")
+    with pytest.raises(DataError, match="past the video's end"):
+        gestrel.train(video)
+
+
 def test_examples_of_nobody_or_of_no_movement_are_named(folder, caplog):
     record(folder / "point" / "a_2.mkv", "stand")
     record(folder / "point" / "a_3.mkv", "wave", nobody=True)

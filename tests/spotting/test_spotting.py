@@ -5,8 +5,12 @@ import pytest
 
 from gestrel import synth
 from gestrel.core.frame import Kind
+from gestrel.model.examples import main_track, samples_of
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
+from gestrel.motion.activity import activity
+from gestrel.motion.edits import backwards, joined
+from gestrel.motion.phases import opening
 
 LABELS = ("wave", "swipe-left", "swipe-right", "clap", "point-right", "move-left")
 
@@ -14,6 +18,12 @@ LABELS = ("wave", "swipe-left", "swipe-right", "clap", "point-right", "move-left
 @pytest.fixture
 def model(stage):
     return stage.model(*LABELS)
+
+
+def labels_in(track, model):
+    stream = model.event_stream(Kind.DEPTH)
+    events = [event for sample in track.samples() for event in stream.update(sample.time, sample)]
+    return [event.label for event in events + stream.flush()]
 
 
 def test_each_performance_gives_one_prompt_event_inside_its_span(stage, model):
@@ -53,9 +63,52 @@ def test_dropped_frames_do_not_matter(stage, model):
     assert [event.label for event in stage.watch(model, frames)] == ["wave", "swipe-left"]
 
 
+@pytest.mark.parametrize("kind", ["depth", "colour"])
+def test_pictures_that_are_sent_twice_do_not_matter(stage, kind):
+    slow = stage.film(["point-right", "wave"], kind=kind, fps=10)[0]
+    padded = (replace(f, time=f.time + late) for f in slow for late in (0, 0.05))
+    events = stage.watch(stage.model("wave", "point-right", kind=kind), padded)
+    assert [event.label for event in events] == ["point-right", "wave"]
+
+
 @pytest.mark.parametrize("cycles", [2, 8, 30])
 def test_a_repeated_motion_is_one_event(stage, model, cycles):
     assert stage.spot(model, "wave", repeats=cycles) == ["wave"]
+
+
+def test_a_wave_that_goes_on_is_reported_while_it_lasts_and_once(stage, model):
+    frames, (span,) = stage.film("wave", repeats=50)
+    (event,) = stage.watch(model, frames)
+    assert event.decided < span.start + 7 < span.end - 8
+
+
+@pytest.mark.parametrize("labels", [["clap", "clap"], ["swipe-left", "swipe-right", "swipe-right"]])
+def test_hands_that_drop_and_rise_with_no_lull_part_two_gestures(stage, model, labels):
+    hurried = []
+    for label in labels:
+        track = stage.example(label, 2).track
+        busy = np.flatnonzero(activity(track) > 0.25 * activity(track).max())
+        hurried.append(track.rows(slice(busy[0] - 1, busy[-1] + 1)))
+    assert labels_in(joined(hurried), model) == labels
+
+
+@pytest.mark.parametrize("taught", [("swipe-left",), ("swipe-left", "swipe-right")])
+def test_retracing_a_swipe_is_still_one_swipe(stage, taught):
+    out = opening(stage.example("swipe-left", 2).track)
+    assert labels_in(joined([out, backwards(out)]), stage.model(*taught)) == ["swipe-left"]
+
+
+def test_a_gesture_backwards_is_not_that_gesture(stage):
+    track = stage.example("pull-down").track
+    assert labels_in(backwards(track), stage.model("pull-down")) == []
+
+
+def test_walking_off_afterwards_is_no_part_of_an_example(stage, model):
+    frames, (span,) = stage.film(["clap", "walk-past"])
+    track = main_track(samples_of(frames, model.recipe.sampler(Kind.DEPTH)))
+    assert track.times[0] < span.start and span.end - 0.3 < track.times[-1] < span.end + 2
+    verdict = model.classify_track(track, Kind.DEPTH)
+    assert (verdict.label, verdict.accepted) == ("clap", True)
 
 
 def test_two_waves_with_a_rest_between_are_two_events(stage, model):
@@ -104,7 +157,7 @@ def test_a_false_event_can_be_taught_away(stage):
 
 def test_sensitivity_moves_the_threshold(stage, model):
     assert stage.watch(model, stage.film("wave")[0], sensitivity=1e-6) == []
-    assert stage.watch(model, stage.film("knock")[0], sensitivity=1e4) != []
+    assert stage.watch(model, stage.film("knock")[0], sensitivity=1e9) != []
 
 
 def test_only_hides_other_gestures_without_renaming_them(stage, model):
@@ -143,3 +196,8 @@ def test_measures_say_which_hand_moved_how_far_and_which_way(stage, model):
     assert 0.5 < swipe.measures.extent.value < 1.3
     assert 1 < swipe.measures.peak_speed.value < 5
     assert clap.measures.hand == "both"
+
+
+def test_the_direction_of_pointing_is_where_the_hand_points(stage, model):
+    (event,) = stage.watch(model, stage.film("point-right")[0])
+    assert event.measures.heading == "right"

@@ -8,12 +8,18 @@ from gestrel.cli.progress import progress, timed
 from gestrel.cli.stopping import deferring_stops
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
+from gestrel.core.frame import Kind
 from gestrel.draw.annotated import Annotator
 from gestrel.model.labels import known_labels
 from gestrel.model.one_core import one_core
 from gestrel.model.spotter import Spotter
 from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
 from gestrel.sources import Source, VideoWriter
+
+NOBODY = {
+    Kind.COLOUR: "The face and shoulders must be in view",
+    Kind.DEPTH: "If someone is there, check --depth-scale and --intrinsics",
+}
 
 
 def watch(
@@ -26,9 +32,11 @@ def watch(
         annotator = Annotator(stack.enter_context(VideoWriter(render))) if render else None
         advance = stack.enter_context(progress(f"Spotting in {source.name}"))
         last: list[Event] = []
+        seen = False
         with console.carrying_on():
             for frame in timed(source, source.duration, advance):
                 events = spotter.push_frame(frame)
+                seen |= spotter.body is not None
                 for event in events:
                     on_event(event)
                 if annotator:
@@ -37,6 +45,8 @@ def watch(
                     break
             if not stops:
                 last = spotter.flush()
+                if not seen:
+                    console.say(f"{source.name}: nobody was found. {NOBODY[source.kind]}")
         for event in last:
             on_event(event)
         if annotator:

@@ -15,7 +15,7 @@ class Sample:
     values: Mapping[str, np.ndarray]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Track:
     """Samples stacked: `times` rises strictly, and each channel has one row for each time.
 

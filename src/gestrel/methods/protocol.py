@@ -13,6 +13,8 @@ Arrays = Mapping[str, np.ndarray]
 
 NO_GESTURE = -1
 """The label of a segment that shows none of the gestures."""
+BACKGROUND = -2
+"""The same, for one that is not the user's. It is given only to `elastic`."""
 
 
 class Method(Protocol):

@@ -13,14 +13,17 @@ from gestrel.core.track import Sample, Track
 from gestrel.model.jobs import as_done, in_order, process_lost
 from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
-from gestrel.motion.activity import movement, moving_part
+from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, Recording, Source, open_source
+from gestrel.spotting.strays import performance
 
 LONGEST_EXAMPLE = 60.0
 """Seconds of one performance. A slow gesture with a wait on either side takes about ten."""
 LONGEST_OTHER = 600.0
 """Seconds of one clip of things that are not gestures."""
+LATE = 1.5
+"""Seconds by which a span may overrun its video: someone rounded up."""
 MARGIN = 0.15
 """Seconds kept on either side of a span, since people mark them tightly."""
 
@@ -117,8 +120,8 @@ def samples_of(frames: Iterable[Frame], sampler: Sampler) -> Iterator[Sample]:
 
 
 def main_track(samples: Iterable[Sample]) -> Track | None:
-    """The unbroken track with the most movement in the samples; None if nobody was seen."""
-    return max(_tracks(samples), key=movement, default=None)
+    """The unbroken track of the performance in a clip's samples; None if nobody was seen."""
+    return performance(_tracks(samples))
 
 
 def _tracks(samples: Iterable[Sample]) -> list[Track]:
@@ -173,7 +176,7 @@ def _check_span(span: Span, source: Source) -> None:
         raise DataError(
             subject, f"is longer than the limit of {longest_clip(span.label):g} s", remedy
         )
-    if source.duration and span.start > source.duration:
+    if source.duration and (span.start > source.duration or span.end > source.duration + LATE):
         raise DataError(subject, f"is past the video's end at {source.duration:.1f} s", remedy)
 
 

@@ -49,11 +49,15 @@ class Model:
         self, source: Path, *, only: Labels = None, sensitivity: float = 1.0, **camera: Any
     ) -> Iterator[Event]:
         """Yield each gesture in a file or from a camera, as soon as it is decided."""
-        spotter = self.spotter(only=only, sensitivity=sensitivity)
-        with self.open(source, **camera) as frames:
-            for frame in frames:
-                yield from spotter.push_frame(frame)
-        yield from spotter.flush()
+        spotter = self.spotter(only=only, sensitivity=sensitivity, **camera)  # checks them now
+
+        def events() -> Iterator[Event]:
+            with self.open(source, **camera) as frames:
+                for frame in frames:
+                    yield from spotter.push_frame(frame)
+            yield from spotter.flush()
+
+        return events()
 
     def spotter(
         self,
@@ -73,7 +77,7 @@ class Model:
             events = self.event_stream(kind, only=wanted, sensitivity=sensitivity)
             return self.recipe.sampler(kind), events
 
-        return Spotter(start, CameraSettings(**camera), channel_order)
+        return Spotter(start, CameraSettings.of(camera), channel_order)
 
     def classify(self, clip: Path, *, only: Labels = None, **camera: Any) -> Verdict:
         """Say which gesture a short clip shows, and whether it is a good enough match."""
@@ -107,7 +111,7 @@ class Model:
     def open(self, source: Path, **camera: Any) -> Source:
         """Open a source, provided that it is of a kind that this model was taught with."""
         prefer = Kind.DEPTH if Kind.DEPTH in self.recognisers else Kind.COLOUR
-        opened = open_source(source, CameraSettings(**camera), prefer=prefer)
+        opened = open_source(source, CameraSettings.of(camera), prefer=prefer)
         try:
             self._recogniser(opened.kind, opened.name)
         except ModelError:
@@ -125,7 +129,10 @@ class Model:
         return self.recognisers[kind]
 
     def _wanted(self, only: Labels) -> tuple[str, ...]:
-        return known_labels(only or (), self.labels) or self.labels
+        wanted = self.labels if only is None else known_labels(only, self.labels)
+        if not wanted:
+            raise SettingError("only", "names no gesture", f"Choose from {', '.join(self.labels)}")
+        return wanted
 
 
 def load(path: Path) -> Model:

@@ -1,5 +1,6 @@
 """The per-frame pipeline: frame → body → sample → events."""
 
+import logging
 import math
 from collections.abc import Callable
 from typing import Literal
@@ -12,11 +13,15 @@ from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.track import Track
 from gestrel.model.one_core import one_core
-from gestrel.motion.sampler import Sampler
+from gestrel.motion.sampler import LONGEST_INTERVAL, Sampler
 from gestrel.sources import CameraSettings, make_frame
 from gestrel.spotting.stream import EventStream
 
 ChannelOrder = Literal["rgb", "bgr"]
+STALLS = 10
+"""Long gaps between frames, in a row, that are no hiccup but the source's own pace."""
+
+log = logging.getLogger("gestrel")
 
 
 class Spotter:
@@ -31,6 +36,7 @@ class Spotter:
         self._start, self._camera, self._channel_order = start, camera, channel_order
         self._kind: Kind | None = None
         self._stages: tuple[Sampler, EventStream] | None = None
+        self._time, self._stalls = math.inf, 0
 
     @property
     def body(self) -> Body | None:
@@ -68,6 +74,7 @@ class Spotter:
         """Like `push`, for a frame from `open_source`."""
         if self._stages is None or frame.kind is not self._kind:
             self._stages, self._kind = self._start(frame.kind), frame.kind
+        self._check_pace(frame.time)
         sampler, events = self._stages
         with one_core():
             return events.update(frame.time, sampler.update(frame))
@@ -77,3 +84,12 @@ class Spotter:
         stages, self._stages = self._stages, None
         with one_core():
             return stages[1].flush() if stages else []
+
+    def _check_pace(self, time: float) -> None:
+        gap, self._time = time - self._time, time
+        self._stalls = self._stalls + 1 if gap > LONGEST_INTERVAL else 0
+        if self._stalls == STALLS:
+            log.warning(
+                "Frames are %.1f s apart, which is too far to follow a movement. "
+                "Check the frame rate, and that times are in seconds", gap,
+            )  # fmt: skip

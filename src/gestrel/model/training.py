@@ -15,6 +15,7 @@ from gestrel.core.track import Track
 from gestrel.methods.protocol import NO_GESTURE
 from gestrel.methods.registry import method_named
 from gestrel.model.advice import advise
+from gestrel.model.everyday import lookalikes
 from gestrel.model.examples import Example, read_lesson
 from gestrel.model.labels import known_labels
 from gestrel.model.model import Model
@@ -58,7 +59,7 @@ def train(
     recordings = find_recordings(data)
     labels = labels_in(recordings)
     recipe = Recipe(method_named(method, settings), known_labels(either_hand, labels), reference)
-    lesson = read_lesson(recordings, recipe, CameraSettings(**camera), progress=progress)
+    lesson = read_lesson(recordings, recipe, CameraSettings.of(camera), progress=progress)
     for error in lesson.errors:
         if on_error is None:
             raise error
@@ -94,9 +95,12 @@ def learn(examples: Sequence[Example], kind: Kind, recipe: Recipe) -> Model:
         rows = [(_movement_in(e), labels.index(e.label), take) for take, e in enumerate(shown)]
         rows += [(mirrored(s), g, take) for s, g, take in rows if labels[g] in recipe.either_hand]
         others = [piece for e in examples if e.label == OTHER for piece in movements(e.track)]
+        others, background = lookalikes(recipe, Segments.of(rows), others, kind)
         rows += [(piece, NO_GESTURE, take) for take, piece in enumerate(others, len(shown))]
         segments = Segments.of(rows)
-        recogniser, held_out = learn_recogniser(recipe.method, segments, seed=recipe.seed)
+        recogniser, held_out = learn_recogniser(
+            recipe.method, segments, background, seed=recipe.seed
+        )
         untaught = np.full((len(labels),) * 2, np.nan)
         if np.isnan(held_out[: len(shown)]).any():  # a lone example can be tried in no other way
             untaught = untaught_scores(recipe.method, segments, seed=recipe.seed)

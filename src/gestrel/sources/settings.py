@@ -4,7 +4,7 @@ import json
 import math
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
 from pathlib import Path
@@ -46,6 +46,13 @@ class CameraSettings:
         for name, check in _CHECKS.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "CameraSettings":
+        """From keywords, which may be misspelt."""
+        for name in given.keys() - _CHECKS.keys():
+            raise SettingError(name, "is not a camera setting", f"Choose from {', '.join(_CHECKS)}")
+        return cls(**given)
 
     def over(self, other: "CameraSettings") -> "CameraSettings":
         """Return these settings, with `other` filling in what they leave unset."""

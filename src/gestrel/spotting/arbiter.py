@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from gestrel.core.track import Track
 from gestrel.motion.activity import drift
 from gestrel.spotting.match import CHAIN_CREDIT, Match, Setting
+from gestrel.spotting.recogniser import Traits
 
 LONGER_BONUS = 0.3
 """Gaps in favour of a match that explains twice as much time as its rivals."""
@@ -13,10 +15,16 @@ SEAM = 0.3
 """Seconds. The same gesture again within this, with no rest, is the same performance."""
 TRANSITION = 1.4
 """Seconds that the hands take from one stroke, or from rest, to the next stroke."""
-RETURN_WINDOW = 0.8
-"""Seconds after a stroke in which the opposite stroke is only the arm coming back."""
-OPPOSED = -0.1
-"""The product of two drifts below which they are straight and opposite."""
+RETURN_WINDOW = 2.5
+"""Seconds after a stroke in which the opposite one, with no drop between, is only its return."""
+FOLLOW_THROUGH = 0.4
+"""Seconds for which a hand may run on after its stroke, before it turns."""
+PAIR = 0.5
+"""Gaps by which two strokes together may fall short, and still vouch for each other."""
+STRAIGHT, OPPOSED = 0.1, -0.7
+"""Two drifts are opposite past this product of their lengths, and under this cosine."""
+CROWDED_DOUBT = 0.25
+"""Gaps taken off a gesture that runs on from unexplained movement: picking up, then throwing."""
 
 
 class Arbiter:
@@ -26,8 +34,8 @@ class Arbiter:
         reported: The last match that was released.
     """
 
-    def __init__(self, repeats: np.ndarray, bar: float) -> None:
-        self._repeats, self._bar = repeats, bar
+    def __init__(self, traits: Traits, bar: float) -> None:
+        self._traits, self._bar = traits, bar
         self._held: list[Match] = []  # in order of time; lone strokes may yet join a chain
         self.reported: Match | None = None
 
@@ -44,38 +52,54 @@ class Arbiter:
         return match
 
     def offer(self, match: Match) -> None:
+        """Hold the match, unless it is too weak or something else explains its movement."""
         is_stroke = match.setting is not Setting.WHOLE
+        if not is_stroke:
+            self._held = [_if_undone(held, match.segment) for held in self._held]
         if match.margin + is_stroke * CHAIN_CREDIT < self._bar:
             return
         if self.reported and self._continues(self.reported, match):
             self.reported = replace(match, start=self.reported.start)
-            return
-        if self.reported and self.reported.rivals(match):
-            return
+        elif not (self.reported and self.reported.rivals(match)):
+            self._hold(match)
+
+    def _hold(self, match: Match) -> None:
+        is_stroke = match.setting is not Setting.WHOLE
         held = [other for other in self._held if not self._is_stale(other, match)]
         if is_stroke and held and self._continues(held[-1], match):
             earlier = held.pop()
-            match = replace(
-                earlier, segment=match.segment, margin=max(earlier.margin, match.margin)
-            )
+            margin = max(earlier.margin, match.margin)
+            match = replace(earlier, segment=match.segment, margin=margin)
         others = [other for other in held if not other.rivals(match)]
         before = others[-1] if others else self.reported
         if before and _is_return(before, match):
             return
-        if is_stroke and before and _are_chained(before, match):
-            match = replace(match, setting=Setting.CHAINED)
+        if match.crowded and not (before and self._is_over(before, match)):
+            match = replace(match, margin=match.margin - CROWDED_DOUBT)
+            if match.margin < self._bar:
+                return
+        if is_stroke and before and (setting := _link(before, match)):
+            match = replace(match, setting=setting)
             if others and before.setting is Setting.LONE and _opens_movement(before):
-                others[-1] = replace(before, setting=Setting.CHAINED)
+                others[-1] = replace(before, setting=setting)
         if self._beats(match, [other for other in held if other.rivals(match)]):
             self._held = [*others, match]
 
+    def _is_over(self, before: Match, match: Match) -> bool:
+        """Whether `before` explains the movement just before `match`, and surely ended there."""
+        return match.start - before.end < TRANSITION and not self._traits.dips[before.gesture]
+
     def _is_stale(self, held: Match, newest: Match) -> bool:
-        return held.strength < self._bar and newest.start - held.end > TRANSITION
+        return held.strength < self._bar and newest.start - held.end > RETURN_WINDOW
 
     def _continues(self, earlier: Match, later: Match) -> bool:
-        if later.gesture != earlier.gesture or later.rest >= earlier.end - SEAM:
+        gesture, gap = later.gesture, later.start - earlier.end
+        if gesture != earlier.gesture:
             return False
-        return bool(self._repeats[later.gesture]) or later.start - earlier.end < SEAM
+        repeats = self._traits.repeats[gesture]
+        if later.rested >= earlier.end - SEAM:
+            return bool(repeats and self._traits.dips[gesture] and gap < SEAM)
+        return bool(repeats or gap < SEAM)
 
     def _beats(self, match: Match, rivals: list[Match]) -> bool:
         if not rivals:
@@ -91,13 +115,38 @@ class Arbiter:
 def _is_return(before: Match, match: Match) -> bool:
     if before.gesture == match.gesture or match.start - before.end > RETURN_WINDOW:
         return False
-    return bool(drift(before.segment) @ drift(match.segment) < OPPOSED)
+    return match.lowered < before.end - SEAM and _are_opposed(before.heading, match.heading)
 
 
-def _are_chained(before: Match, match: Match) -> bool:
-    unbroken = match.rest < match.start - SEAM and match.start - before.end <= TRANSITION
-    return unbroken and before.gesture != match.gesture and match.rest < before.end + SEAM
+def _if_undone(held: Match, movement: Track) -> Match:
+    """The held stroke, marked if its whole movement shows that the hand went straight back."""
+    after = movement.between(held.end, held.end + held.duration + FOLLOW_THROUGH)
+    is_alone = (
+        _opens_movement(held) and movement.times[-1] - held.end < held.duration + RETURN_WINDOW
+    )
+    if held.setting is Setting.LONE and is_alone and _are_opposed(held.heading, drift(after)):
+        return replace(held, setting=Setting.UNDONE)
+    return held
+
+
+def _link(before: Match, stroke: Match) -> Setting | None:
+    """How a stroke follows from the match before it, if it does."""
+    if stroke.lowered > before.end - SEAM:
+        return None
+    if before.gesture == stroke.gesture:
+        return Setting.UNDONE if stroke.start - before.end <= RETURN_WINDOW else None
+    if stroke.rested > before.end - SEAM:
+        from_hold = before.setting is Setting.WHOLE and _opens_movement(stroke)
+        return Setting.UNDONE if from_hold else None
+    if before.margin + stroke.margin < -PAIR:
+        return None
+    return Setting.CHAINED if stroke.start - before.end <= TRANSITION else None
+
+
+def _are_opposed(one: np.ndarray, other: np.ndarray) -> bool:
+    lengths = np.linalg.norm(one) * np.linalg.norm(other)
+    return bool(lengths > STRAIGHT and one @ other < OPPOSED * lengths)
 
 
 def _opens_movement(match: Match) -> bool:
-    return match.start - match.rest <= TRANSITION
+    return match.start - match.rested <= TRANSITION

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.motion.edits import joined
 from gestrel.motion.field import WAYS
@@ -63,7 +63,7 @@ def folded(track: Track) -> Track:
     return joined([track.between(-np.inf, cut), track.between(cut + surplus - STEP, np.inf)])
 
 
-@njit(cache=True)
+@kernel
 def _best_run(
     likeness: np.ndarray, shortest: int, longest: int, alike: float
 ) -> tuple[int, int, int]:

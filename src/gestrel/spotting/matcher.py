@@ -7,8 +7,8 @@ gesture still under way?
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import fast_kernel
 from gestrel.spotting.glimpses import Glimpse
 from gestrel.spotting.templates import Templates
 
@@ -78,7 +78,7 @@ class Matcher:
         return Stroke(paths[best, STROKE_BEGAN], time, means[best])
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@fast_kernel
 def _advance(
     paths: np.ndarray,
     vectors: np.ndarray,

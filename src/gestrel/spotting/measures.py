@@ -4,7 +4,6 @@ import numpy as np
 
 from gestrel.core.event import Measures, Quantity
 from gestrel.core.track import Track
-from gestrel.motion.activity import drift
 from gestrel.motion.phases import has_stroke, stroke
 from gestrel.motion.posture import hands
 
@@ -14,6 +13,12 @@ BOTH_SHARE = 0.5
 """Both hands took part if the lesser covered this share of what the other did."""
 SPEED_SPAN = 0.15
 """Seconds over which speed is taken, so that one bad position is no record."""
+WELL_UP = 0.6
+"""The share of its highest point past which a hand is no longer just being raised."""
+LEVEL, SWEEP = np.array([1, 0.3, 1]), 0.9
+"""A move up there is the stroke if it covers these body units, with height counting for little."""
+ABOUT_AS_LONG = 0.85
+"""The share of the longest move that an earlier one needs, to count in its place."""
 
 _HEADINGS = (("right", "left"), ("up", "down"), ("forward", "back"))
 
@@ -32,7 +37,7 @@ def measure(segment: Track) -> Measures:
     metres = float(np.median(segment["size"]))
     scale, unit = (1.0, "shoulder widths") if np.isnan(metres) else (metres, "m")
     # The performer faces the camera, so each of the picture's axes is the reverse of theirs.
-    way = -_way(segment, path)
+    way = -(_way(segment, path) if hand else _longest_move(path))
     axis = np.abs(way).argmax()
     return Measures(
         hand=hand,
@@ -53,8 +58,23 @@ def _peak_speed(times: np.ndarray, path: np.ndarray) -> float:
 
 
 def _way(segment: Track, path: np.ndarray) -> np.ndarray:
-    """From the start of the stroke to its farthest point. Pointing is all one stroke."""
-    start, end = stroke(segment) if has_stroke(segment) else segment.times[[0, -1]]
-    path = path[(segment.times >= start) & (segment.times <= end)]
-    way = path[np.linalg.norm(path - path[0], axis=1).argmax()] - path[0]
-    return way if way.any() else drift(segment.between(start, (start + end) / 2))
+    """Which way a hand's stroke goes, apart from raising it. With no stroke, where it points."""
+    rise = path[:, 1].max() - path[:, 1]
+    sweep = _longest_move(path[rise >= WELL_UP * rise.max()] * LEVEL)
+    if np.linalg.norm(sweep) > SWEEP:
+        return sweep / LEVEL
+    if has_stroke(segment):
+        start, end = stroke(segment)
+        way = _longest_move(path[(segment.times >= start) & (segment.times <= end)])
+        if np.linalg.norm(way) > TAKES_PART:
+            return way
+    return path[np.linalg.norm(path - path[0], axis=1).argmax()]
+
+
+def _longest_move(path: np.ndarray) -> np.ndarray:
+    """The first one, if the hand goes to and fro."""
+    lengths = np.triu(np.linalg.norm(path[:, None] - path, axis=-1))
+    if not lengths.any():
+        return np.zeros(3)
+    start, end = np.argwhere(lengths >= ABOUT_AS_LONG * lengths.max())[0]
+    return path[end] - path[start]

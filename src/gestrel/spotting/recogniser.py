@@ -12,6 +12,7 @@ from gestrel.motion.phases import opening, partial_forms, returns
 from gestrel.spotting.calibration import calibrate
 from gestrel.spotting.cycles import folded, repetition
 from gestrel.spotting.judge import Judge
+from gestrel.spotting.rests import has_dip, lulled
 from gestrel.spotting.templates import Templates, templates_of
 from gestrel.spotting.trials import Segments
 
@@ -21,11 +22,13 @@ VARIANT_CEILING = 0.55
 """Lower, because a real hold or chain differs more from a form that was cut than two takes do."""
 VARIANT_DOUBT = 0.35
 """Gaps taken off a match with a form that nobody showed. There are many to hit by luck."""
+REPEAT_DOUBT = 0.1
+"""Less for a repeated motion that is kept up for three cycles, which luck seldom does."""
 UNHELD_DOUBT = 0.15
 """Gaps taken off a gesture that was taught as a hold, when the arm came straight back."""
 VARIANT_TAKES = 24
 """Takes of a gesture from which other forms are made. More only cost time."""
-REPEATING = 2.0
+REPEATING = 1.7
 """Cycles from which an example counts as a repeated motion."""
 
 
@@ -38,12 +41,16 @@ class Traits:
         movements: The least that an example moved.
         repeats: Whether it is a repeated motion.
         held: Whether most of its examples end with a hand away from where it began.
+        dips: Whether most of its examples drop the hands on the way.
+        lulls: The most seconds of lull inside an example.
     """
 
     durations: np.ndarray
     movements: np.ndarray
     repeats: np.ndarray
     held: np.ndarray
+    dips: np.ndarray
+    lulls: np.ndarray
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +82,8 @@ class Recogniser:
         returned = returns(readings[0])
         if self.variants and (not returned or repetition(readings[0])):
             gesture, margin = self.variants.rank(readings)[0]
-            yield gesture, margin - VARIANT_DOUBT
+            persists = len(readings) > 1 and self.traits.repeats[gesture]
+            yield gesture, margin - (REPEAT_DOUBT if persists else VARIANT_DOUBT)
         if returned and self.traits.held.any() and len(unreturned := opening(readings[-1])) > 2:
             gesture, margin = self.shown.rank([unreturned])[0]
             if self.traits.held[gesture]:
@@ -88,31 +96,24 @@ def _readings(segment: Track) -> list[Track]:
 
 
 def learn_recogniser(
-    method: Method, segments: Segments, *, seed: int
+    method: Method, segments: Segments, background: Sequence[Track], *, seed: int
 ) -> tuple[Recogniser, np.ndarray]:
     """Returns the recogniser, and each segment's margin as each gesture while it was held out."""
-    shown, held_out = calibrate(method, segments, ceiling=CEILING, seed=seed)
+    shown, held_out = calibrate(method, segments, background, ceiling=CEILING, seed=seed)
     forms = [
         (form, label, take)
-        for track, label, take in _sample(segments).rows()
+        for track, label, take in segments.sample(VARIANT_TAKES).rows()
         for form in _forms(track, label)
     ]
     variants = None
     if any(label != NO_GESTURE for _, label, _ in forms):
-        variants, _ = calibrate(method, Segments.of(forms), ceiling=VARIANT_CEILING, seed=seed)
+        parts = [form for track in background for form in _forms(track, NO_GESTURE)]
+        variants, _ = calibrate(
+            method, Segments.of(forms), parts, ceiling=VARIANT_CEILING, seed=seed
+        )
     groups = [segments.showing(gesture) for gesture in segments.gestures]
     recogniser = Recogniser(shown, variants, templates_of(groups), _traits(groups))
     return recogniser, shown.margins(held_out)
-
-
-def _sample(segments: Segments) -> Segments:
-    """An even spread of each gesture's takes, and everything that is no gesture."""
-    kept = segments.labels == NO_GESTURE
-    for gesture in segments.gestures:
-        takes = np.unique(segments.takes[segments.labels == gesture])
-        spread = np.linspace(0, len(takes) - 1, VARIANT_TAKES).round().astype(int)
-        kept |= np.isin(segments.takes, takes[spread])
-    return segments.where(kept)
 
 
 def _forms(example: Track, label: int) -> list[Track]:
@@ -128,4 +129,6 @@ def _traits(groups: Sequence[Sequence[Track]]) -> Traits:
         movements=np.array([min(movement(track) for track in own) for own in groups]),
         repeats=np.array([np.median(counts) >= REPEATING for counts in cycles]),
         held=np.array([np.mean([returns(track) for track in own]) <= 0.5 for own in groups]),
+        lulls=np.array([max(map(lulled, own)) for own in groups]),
+        dips=np.array([np.mean([has_dip(track) for track in own]) > 0.5 for own in groups]),
     )

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from gestrel.core.track import Sample, Track
-from gestrel.motion.activity import QUIET, STIRRING, moving_part
+from gestrel.motion.activity import QUIET, STIRRING, activity, moving_part
+from gestrel.motion.phases import RISE
 from gestrel.motion.posture import hands
 
 LULL_SHARE = 0.12
@@ -23,6 +24,12 @@ HANDS_DOWN = 1.2
 """Body units below the neck: the waist, or a desk."""
 NEAR_HOME = 0.5
 """Body units from where a hand last stayed."""
+LONGEST = 10.0
+"""Seconds after which a movement that never rests is cut anyway."""
+DIP = 1.0
+"""Body units below the neck that hands pass when they drop between two hurried gestures."""
+LIFT = 0.25
+"""Body units that a hand must rise again for its lowest point to be known."""
 
 
 class State(Enum):
@@ -66,11 +73,49 @@ class Rests:
         return State.RESTING if (at_home | (place[:, 1] > HANDS_DOWN)).all() else State.MOVING
 
 
+class Dips:
+    """Finds where raised hands drop and rise again, which people in a hurry do without a lull."""
+
+    def __init__(self) -> None:
+        self._top = self._bottom = -np.inf
+        self._lowest_at = 0.0
+
+    def update(self, sample: Sample) -> float | None:
+        """The time of a dip, on the sample that shows it to be over."""
+        height = -float(hands(sample.values["joints"])[:, 1].min())
+        dipped = self._bottom < min(self._top - RISE, height - LIFT, -DIP)
+        if dipped or height > self._top:
+            self._top = self._bottom = height
+        elif height < self._bottom:
+            self._bottom, self._lowest_at = height, sample.time
+        return self._lowest_at if dipped else None
+
+
+def are_down(sample: Sample) -> bool:
+    return bool((hands(sample.values["joints"])[:, 1] > DIP).all())
+
+
+def lulled(track: Track) -> float:
+    """The seconds of lull between its first movement and its last."""
+    level = activity(track)
+    is_lull = level <= LULL_SHARE * level.max()
+    busy = np.flatnonzero(~is_lull)
+    return float((track.intervals * is_lull)[busy[0] : busy[-1]].sum()) if len(busy) else 0.0
+
+
+def has_dip(track: Track) -> bool:
+    return any(time is not None for time in map(Dips().update, track.samples()))
+
+
 def movements(track: Track) -> list[Track]:
     """The track cut wherever the person rests or holds still, without the stillness."""
     samples = list(track.samples())
     rests = Rests(samples[0])
     at_rest = np.array([rests.update(sample) is not State.MOVING for sample in samples])
-    cuts = [0, *(np.flatnonzero(at_rest[1:] & ~at_rest[:-1]) + 1), len(track) - 1]
+    cuts = [0]
+    for row in range(1, len(track)):
+        stops = at_rest[row] and not at_rest[row - 1]
+        if stops or row == len(track) - 1 or track.times[row] - track.times[cuts[-1]] > LONGEST:
+            cuts.append(row)
     pieces = (moving_part(track.rows(slice(start, end + 1))) for start, end in pairwise(cuts))
     return [piece for piece in pieces if piece is not None]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from gestrel.core.track import Track
-from gestrel.methods.protocol import NO_GESTURE, Arrays, Method
+from gestrel.methods.protocol import BACKGROUND, NO_GESTURE, Arrays, Method
 
 FOLDS = 3
 """Takes are held out in runs, because neighbours in a folder tend to be the most alike."""
@@ -43,13 +43,23 @@ class Segments:
         tracks = [track for track, kept in zip(self.tracks, mask, strict=True) if kept]
         return Segments(tracks, self.labels[mask], self.takes[mask])
 
+    def sample(self, count: int) -> "Segments":
+        """An even spread of each gesture's takes, and everything that is no gesture."""
+        kept = self.labels == NO_GESTURE
+        for gesture in self.gestures:
+            takes = np.unique(self.takes[self.labels == gesture])
+            spread = np.linspace(0, len(takes) - 1, count).round().astype(int)
+            kept |= np.isin(self.takes, takes[spread])
+        return self.where(kept)
+
     def showing(self, gesture: int) -> Sequence[Track]:
         return self.where(self.labels == gesture).tracks
 
-    def fit(self, method: Method, *, seed: int) -> Arrays:
+    def fit(self, method: Method, background: Sequence[Track] = (), *, seed: int) -> Arrays:
         columns = np.searchsorted(self.gestures, self.labels)
         labels = np.where(self.labels == NO_GESTURE, NO_GESTURE, columns)
-        return method.fit(self.tracks, labels, seed=seed)
+        labels = np.concatenate([labels, np.full(len(background), BACKGROUND)])
+        return method.fit([*self.tracks, *background], labels, seed=seed)
 
 
 def held_out_scores(method: Method, segments: Segments, *, seed: int) -> np.ndarray:

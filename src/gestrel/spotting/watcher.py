@@ -2,16 +2,22 @@
 
 import math
 
+import numpy as np
+
 from gestrel.core.track import Sample, Track
 from gestrel.motion.activity import movement
 from gestrel.motion.phases import returns
 from gestrel.spotting.arbiter import Arbiter
+from gestrel.spotting.cycles import folded
 from gestrel.spotting.match import Match, Setting
-from gestrel.spotting.proposer import Proposal, Proposer
+from gestrel.spotting.proposer import SLOWEST, Ending, Proposal, Proposer
 from gestrel.spotting.recogniser import Recogniser
+from gestrel.spotting.rests import lulled
 
 SMALLEST = 0.15
 """A performance moves at least this share of what its least moving example did."""
+DAWDLE_DOUBT = 0.12
+"""Gaps taken off for each second of lull past the examples', up to two. Typing is no clap."""
 LONGEST_WAIT = 1.0
 """Seconds past the longest example after which a match is reported even if the movement goes on."""
 
@@ -27,7 +33,7 @@ class Watcher:
         self._recogniser, self._bar = recogniser, bar
         self._longest = float(recogniser.traits.durations.max())
         self._proposer = Proposer(recogniser.templates, first, longest=self._longest)
-        self._arbiter = Arbiter(recogniser.traits.repeats, bar)
+        self._arbiter = Arbiter(recogniser.traits, bar)
         self.judged: Track | None = None
 
     def update(self, sample: Sample) -> list[Match]:
@@ -64,16 +70,26 @@ class Watcher:
         moved = movement(segment)
         if moved < least.min():
             return None
-        if proposal.whole:
-            (gesture, margin), setting = (
-                self._recogniser.rank(segment, bar=self._bar)[0],
-                Setting.WHOLE,
-            )
-        else:
+        if proposal.ending is Ending.STROKE:
             (gesture, margin), setting = self._recogniser.match_stroke(segment), Setting.LONE
-        if moved < least[gesture]:
+        else:
+            gesture, margin = self._recogniser.rank(segment, bar=self._bar)[0]
+            dawdling = lulled(folded(segment)) - SLOWEST * self._recogniser.traits.lulls[gesture]
+            margin, setting = margin - DAWDLE_DOUBT * np.clip(dawdling, 0, 2), Setting.WHOLE
+        may_end = proposal.ending is not Ending.NOTHING or self._recogniser.traits.repeats[gesture]
+        if moved < least[gesture] or not may_end:
             return None
-        return Match(gesture, margin, segment, float(segment.times[0]), proposal.rest, setting)
+        start = float(segment.times[0])
+        return Match(
+            gesture,
+            margin,
+            segment,
+            start,
+            proposal.rested,
+            proposal.lowered,
+            proposal.crowded,
+            setting,
+        )
 
     def _is_final(self, match: Match, now: float) -> bool:
         if now - match.start > self._longest + LONGEST_WAIT:

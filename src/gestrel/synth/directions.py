@@ -39,18 +39,24 @@ def point(actor: Actor, *, toward: int) -> None:
 
 
 def swipe(actor: Actor, *, toward: int) -> None:
-    """A hand comes up in front and brushes quickly to one side, forehand or backhand."""
+    """A hand in front brushes to one side, or the whole arm sweeps there: forehand or backhand."""
     backhand = actor.side == toward
     up, forward = actor.some(-0.42, 0.1), actor.some(0.45, 0.65)
     slope = actor.some(-0.08, 0.08)
     palm = actor.pick(PALM_IN, PALM_FORWARD, PALM_OUT if backhand else PALM_IN)
     outer = Arm(actor.some(0.25, 0.62), up + slope, forward, palm, OPEN)
     inner = Arm(actor.some(-0.68, -0.35), up - slope, forward, palm, OPEN, elbow=40)
+    sweeps, elevation, hand = actor.chance(0.5), actor.some(-5, 22), {"palm": palm, "grip": OPEN}
+    if sweeps:
+        outer = Arm.aimed(actor.some(25, 65), elevation - actor.some(0, 25), 0.88, **hand)
+        inner = Arm.aimed(actor.some(-68, -48), elevation, actor.some(0.8, 0.98), elbow=50, **hand)
     first, second = (inner, outer) if backhand else (outer, inner)
     actor.move(actor.some(0.45, 0.7), first)
     actor.wait(actor.some(0, 0.15))
+    if sweeps:
+        actor.via(actor.some(0.2, 0.4), Arm.aimed(0, elevation + actor.some(0, 15), 0.85, **hand))
     actor.move(actor.some(0.28, 0.5), second)
-    actor.wait(actor.some(0.03, 0.15))
+    actor.wait(actor.some(0.03, 0.6 if sweeps else 0.15))
 
 
 def move_left(actor: Actor) -> None:

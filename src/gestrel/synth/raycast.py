@@ -7,8 +7,8 @@ area. Depth needs `cast` alone; colour then runs `shade` on the pixels that were
 import math
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import compiled
 from gestrel.synth.solids import AXES, BOX, COLOUR, FINISH, LENGTH, TAPER, Finish
 
 NEAREST = 0.05
@@ -23,7 +23,7 @@ AMBIENT = 0.55
 Triple = tuple[float, float, float]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def cast(solids: np.ndarray, focal: float, depth: np.ndarray, owner: np.ndarray) -> None:
     """Where a solid is nearer than `depth`, write its distance there and its row in `owner`."""
     height, width = depth.shape
@@ -48,7 +48,7 @@ def cast(solids: np.ndarray, focal: float, depth: np.ndarray, owner: np.ndarray)
                     owner[y, x] = index
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def shade(
     solids: np.ndarray,
     focal: float,
@@ -80,43 +80,43 @@ def shade(
                 image[y, x, channel] = min(255.0, 255 * colour * light)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _dot(a: Triple, b: Triple) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _along(start: Triple, step: Triple, count: float) -> Triple:
     return start[0] + count * step[0], start[1] + count * step[1], start[2] + count * step[2]
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _axis(solid: np.ndarray, index: int) -> Triple:
     at = AXES + 3 * index
     return solid[at], solid[at + 1], solid[at + 2]
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _local(solid: np.ndarray, x: float, y: float, z: float) -> Triple:
     """A vector in the solid's own coordinates."""
     a, b, c, v = _axis(solid, 0), _axis(solid, 1), _axis(solid, 2), (x, y, z)
     return _dot(a, v) / _dot(a, a), _dot(b, v) / _dot(b, b), _dot(c, v) / _dot(c, c)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _slope(solid: np.ndarray) -> float:
     """The sine of the angle at which a rounded solid's side closes in."""
     return (1 - solid[TAPER]) / solid[LENGTH] if solid[LENGTH] > 0 else 0.0
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _radius(solid: np.ndarray, direction: int) -> float:
     """How far the unit ball or cube reaches along one of the camera's axes."""
     a, b, c = solid[AXES + direction], solid[AXES + 3 + direction], solid[AXES + 6 + direction]
     return abs(a) + abs(b) + abs(c) if solid[LENGTH] == BOX else math.sqrt(a * a + b * b + c * c)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _bounds(solid: np.ndarray, direction: int, focal: float, pixels: int) -> tuple[int, int]:
     """The range of columns (direction 0) or rows (1) that the solid can cover."""
     low, high = np.inf, -np.inf
@@ -129,7 +129,7 @@ def _bounds(solid: np.ndarray, direction: int, focal: float, pixels: int) -> tup
     return max(int(low * focal + pixels / 2), 0), min(int(high * focal + pixels / 2) + 1, pixels)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _hit_box(eye: Triple, ray: Triple) -> float:
     enter, leave = -np.inf, np.inf
     for start, step in ((eye[0], ray[0]), (eye[1], ray[1]), (eye[2], ray[2])):
@@ -138,18 +138,18 @@ def _hit_box(eye: Triple, ray: Triple) -> float:
     return enter if enter < leave else np.inf
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _first_root(a: float, half_b: float, c: float) -> float:
     discriminant = half_b * half_b - a * c
     return (-half_b - math.sqrt(discriminant)) / a if discriminant >= 0 else np.inf
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _hit_ball(eye: Triple, ray: Triple, radius: float) -> float:
     return _first_root(_dot(ray, ray), _dot(eye, ray), _dot(eye, eye) - radius * radius)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _hit_rounded(eye: Triple, ray: Triple, length: float, taper: float, slope: float) -> float:
     if length == 0:
         return _hit_ball(eye, ray, 1.0)
@@ -165,7 +165,7 @@ def _hit_rounded(eye: Triple, ray: Triple, length: float, taper: float, slope: f
     return min(_hit_ball(eye, ray, 1.0), _hit_ball((eye[0], eye[1] - length, eye[2]), ray, taper))
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _normal(solid: np.ndarray, point: Triple) -> Triple:
     """The surface's direction at a point of it, in the camera's coordinates."""
     x, y, z = point
@@ -179,13 +179,13 @@ def _normal(solid: np.ndarray, point: Triple) -> Triple:
     return _along(zero, normal, 1 / math.sqrt(_dot(normal, normal)))
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _ripple(phase: float) -> float:
     """A triangle wave from −1 to 1, of period 1."""
     return 4 * abs(phase - np.floor(phase) - 0.5) - 1
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _pattern(solid: np.ndarray, point: Triple) -> float:
     """The finish's brightness. It is fixed to the solid, so optical flow can follow it."""
     finish = solid[FINISH]

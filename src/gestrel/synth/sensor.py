@@ -2,8 +2,8 @@
 
 import cv2
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import compiled
 from gestrel.synth.scene import Scene
 
 # A structured-light sensor like the Kinect, at a scene's noise of 1.
@@ -69,7 +69,7 @@ class Sensor:
         return float(self._scene.brightness * share)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _measure_depth(
     exact: np.ndarray, normal: np.ndarray, chance: np.ndarray, focal: float, noise: float
 ) -> np.ndarray:
@@ -95,7 +95,7 @@ def _measure_depth(
     return measured
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _expose(image: np.ndarray, normal: np.ndarray, brightness: float, grain: float) -> np.ndarray:
     for y in range(image.shape[0]):
         for x in range(image.shape[1]):

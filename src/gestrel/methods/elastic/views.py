@@ -1,5 +1,6 @@
-"""Six views of a segment, each a sequence of a fixed number of steps."""
+"""Seven views of a segment, each a fixed number of steps, and how much each one counts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ LEAST_MIDDLE = 0.3
 """The least share of the motion that the stroke's views cover. A hold alone is only noise."""
 LOW, LOW_WEIGHT = 1.0, 0.3
 """Height counts for less from this many body units below the neck, where a desk hides the hands."""
+GLANCE = 0.05
+"""Seconds of a surely seen hand at which its shape counts half."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,9 @@ class View:
     weight: float
     scale: float
 
+    def likeness(self, distances: np.ndarray) -> np.ndarray:
+        return self.weight * np.exp(-distances / self.scale)
+
 
 VIEWS = {
     "field": View(weight=3 / 12, scale=0.65),
@@ -40,6 +46,15 @@ VIEWS = {
     "stroke_ways": View(weight=2 / 12, scale=0.38),
     "stroke_figure": View(weight=1 / 12, scale=0.6),
 }
+FINGERS_VIEW = View(weight=0.3, scale=0.65)
+"""It scales the others' sum, so that hands which nobody can see change nothing."""
+NAMES = (*VIEWS, "fingers")
+
+
+def similarity(distances: Mapping[str, np.ndarray]) -> np.ndarray:
+    """From 0 to 1, given the distances in each view."""
+    hands = 1 - FINGERS_VIEW.weight + FINGERS_VIEW.likeness(distances["fingers"])
+    return hands * sum(view.likeness(distances[name]) for name, view in VIEWS.items())
 
 
 def views_of(segment: Track) -> dict[str, np.ndarray]:
@@ -61,7 +76,14 @@ def views_of(segment: Track) -> dict[str, np.ndarray]:
         "velocity": _unit_size(velocity),
         "stroke_ways": _motion_steps(ways, middle),
         "stroke_figure": _figure(_steps(_joints(middle), middle)),
+        "fingers": _hand_shapes(segment),
     }
+
+
+def _hand_shapes(segment: Track) -> np.ndarray:
+    """Each hand's mean shape, as one step. It fades to 0 for a hand that was hardly seen."""
+    totals = np.tensordot(segment.intervals, segment["fingers"], 1)
+    return (totals[:, :-1] / (totals[:, -1:] + GLANCE)).reshape(1, -1)
 
 
 def _middle(segment: Track) -> Track:

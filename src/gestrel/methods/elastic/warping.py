@@ -1,7 +1,8 @@
 """Dynamic time warping of one sequence against many (Sakoe and Chiba, 1978)."""
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled
 
 _UNREACHED = np.float32(1e30)  # finite, because the kernel is compiled with fastmath
 GRAIN = 1 / 16
@@ -31,12 +32,21 @@ def warped_distances(sequence: np.ndarray, bank: np.ndarray, *, band: int) -> np
             f"a sequence of shape {sequence.shape} does not fit a bank of {bank.shape}"
         )
     unit = GRAIN if bank.dtype == np.int8 else 1
-    return _warp(np.ascontiguousarray(sequence / unit, np.float32), bank, band) * unit
+    sequence = np.ascontiguousarray(sequence / unit, np.float32)
+    return _warp(sequence, bank, band, bank.shape[2]) * unit
 
 
-@njit(cache=True, fastmath=True)
-def _warp(sequence: np.ndarray, bank: np.ndarray, band: int) -> np.ndarray:
-    steps, width, count = bank.shape
+def mutual_distances(bank: np.ndarray, *, band: int) -> np.ndarray:
+    """`warped_distances` between every two sequences of a bank that is not packed."""
+    lower = np.zeros((bank.shape[2],) * 2, np.float32)
+    for row, sequence in enumerate(np.ascontiguousarray(bank.transpose(2, 0, 1))):
+        lower[row, :row] = _warp(sequence, bank, band, row)
+    return lower + lower.T
+
+
+@compiled(fastmath=True)
+def _warp(sequence: np.ndarray, bank: np.ndarray, band: int, count: int) -> np.ndarray:
+    steps, width = sequence.shape
     above = np.full((steps + 1, count), _UNREACHED)
     row = np.full((steps + 1, count), _UNREACHED)
     squares = np.empty(count, np.float32)

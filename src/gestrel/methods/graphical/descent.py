@@ -6,7 +6,8 @@ On hundreds of examples it needs far fewer passes than L-BFGS, and its time does
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
+
+from gestrel.core.compiled import compiled
 
 # From a batch's indices, the weights and the pairwise tables to the mean loss and its gradients.
 Loss = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[float, np.ndarray, np.ndarray]]
@@ -41,7 +42,7 @@ def descend(
             _step(values.ravel(), gradient.ravel(), mean, square, penalty / examples, rate)
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _step(
     values: np.ndarray,
     gradient: np.ndarray,

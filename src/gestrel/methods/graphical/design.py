@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.methods.graphical.descriptors import Descriptors
 from gestrel.methods.graphical.forest import Forest
 
@@ -64,7 +64,7 @@ def _terms(entities: Descriptors, square_share: float) -> np.ndarray:
     return np.column_stack([np.ones(len(entities)), entities.features, squares])
 
 
-@njit(cache=True)
+@kernel
 def _gather(
     nodes: np.ndarray, rows: np.ndarray, terms: np.ndarray, weights: np.ndarray, unary: np.ndarray
 ) -> None:
@@ -75,7 +75,7 @@ def _gather(
                     unary[node, column] += value * weights[row, term, column]
 
 
-@njit(cache=True)
+@kernel
 def _scatter(
     nodes: np.ndarray, rows: np.ndarray, terms: np.ndarray, marginals: np.ndarray, sums: np.ndarray
 ) -> None:

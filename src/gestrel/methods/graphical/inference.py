@@ -11,8 +11,8 @@ entries must be finite and under 700 in size: they are exponentiated once, not o
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import compiled, kernel
 from gestrel.methods.graphical.forest import ROOT, Forest
 
 NEGLIGIBLE = 1e-10  # a weight that changes no gradient; most wrong classes soon fall below it
@@ -58,7 +58,7 @@ def max_product(forest: Forest, unary: np.ndarray, pairwise: np.ndarray) -> np.n
     return _decode(forest.parents, forest.links, best, np.ascontiguousarray(pairwise))
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _collect(
     bounds: np.ndarray,
     parents: np.ndarray,
@@ -90,7 +90,7 @@ def _collect(
     return log_partition
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def _distribute(
     bounds: np.ndarray,
     parents: np.ndarray,
@@ -122,7 +122,7 @@ def _distribute(
     return marginals, counts
 
 
-@njit(cache=True)
+@kernel
 def _decode(
     parents: np.ndarray, links: np.ndarray, best: np.ndarray, pairwise: np.ndarray
 ) -> np.ndarray:

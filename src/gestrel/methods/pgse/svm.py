@@ -1,8 +1,8 @@
 """One-against-rest support vector machines on histograms, with a χ²-RBF kernel (Hu, §6.3)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import compiled
 from gestrel.methods.protocol import Arrays
 
 ORIGIN_WEIGHT = 100.0
@@ -38,7 +38,7 @@ def svm_scores(learned: Arrays, histogram: np.ndarray) -> np.ndarray:
     return learned["weights"] @ np.exp(-learned["gamma"] * distances) + learned["biases"]
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def chi_squared(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Σ (a − b)² / (a + b) between every row of `first` and every row of `second`."""
     distances = np.empty((len(first), len(second)))

@@ -1,8 +1,8 @@
 """Learning the primitives and their number, which Fihl et al. chose by hand (§4.2)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.methods.primitives.features import ANGLES, SCALES, circular_mean, differences
 
 MOST_PRIMITIVES = 64
@@ -78,7 +78,7 @@ def _group(points: np.ndarray, spread: float, random: np.random.Generator) -> np
     return _settle(points, centres, FINAL_ROUNDS)[0]
 
 
-@njit(cache=True)
+@kernel
 def _settle(points: np.ndarray, centres: np.ndarray, rounds: int) -> tuple[np.ndarray, np.ndarray]:
     """Move `centres` in place. Returns each point's nearest one, and the squared distance to it."""
     groups, errors = np.zeros(len(points), np.int64), np.zeros(len(points))

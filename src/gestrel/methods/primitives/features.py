@@ -8,8 +8,8 @@ turn as the bearing does.
 import math
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
 from gestrel.imaging.ellipse import ellipse_axes
 from gestrel.motion.cloud import AREA, CLOUD, COLUMNS, XX, XY, YY, X, Y
@@ -38,7 +38,7 @@ def moving_clouds(track: Track) -> tuple[np.ndarray, np.ndarray]:
     return _moving_clouds(track.times, np.ascontiguousarray(track[CLOUD.name], np.float32))
 
 
-@njit(cache=True)
+@kernel
 def _moving_clouds(times: np.ndarray, clouds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ticks = int((times[-1] - times[0]) / TICK) + 1 if len(times) > 1 else 0
     kept_times, kept = np.empty(ticks), np.empty((ticks, COLUMNS))
@@ -59,7 +59,7 @@ def _moving_clouds(times: np.ndarray, clouds: np.ndarray) -> tuple[np.ndarray, n
     return kept_times[:count], kept[:count]
 
 
-@njit(cache=True)
+@kernel
 def describe(clouds: np.ndarray) -> np.ndarray:
     """The (n, FEATURES) features of the clouds of successive ticks."""
     features = np.empty((len(clouds), FEATURES))
@@ -82,7 +82,7 @@ def describe(clouds: np.ndarray) -> np.ndarray:
     return features
 
 
-@njit(cache=True)
+@kernel
 def differences(features: np.ndarray, origin: np.ndarray) -> np.ndarray:
     """`features - origin`, with the angles taken the short way round."""
     apart = np.empty_like(features)

@@ -1,8 +1,8 @@
 """Finding each action's best substring as the letters arrive (Fihl et al., equation 5)."""
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import compiled, kernel
 from gestrel.methods.primitives.editing import Costs
 from gestrel.methods.primitives.spelling import NO_LETTER, WeightedString
 
@@ -56,7 +56,7 @@ class SubstringSearch:
         self._count += len(string.letters)
 
 
-@njit(cache=True)
+@kernel
 def _extend(
     state: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     count: int,
@@ -94,7 +94,7 @@ def _extend(
                     distances[action], spans[action, 0], spans[action, 1] = distance, start, stop
 
 
-@njit(cache=True)
+@kernel
 def _extents(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each action's length, and for each place the number of actions up to the last one there."""
     lengths, widths = np.zeros(actions.shape[1], np.int64), np.zeros(len(actions), np.int64)
@@ -105,7 +105,7 @@ def _extents(actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return lengths, widths
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _advance(
     column: np.ndarray, exchanges: np.ndarray, widths: np.ndarray, delete: np.float32
 ) -> None:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from gestrel.core.compiled import kernel
 from gestrel.methods.primitives.features import FEATURES, differences
 
 NO_LETTER = -1
@@ -18,7 +18,7 @@ class WeightedString(NamedTuple):
     weights: np.ndarray
 
 
-@njit(cache=True)
+@kernel
 def mahalanobis(
     features: np.ndarray, means: np.ndarray, precisions: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
@@ -37,7 +37,7 @@ def mahalanobis(
     return distances
 
 
-@njit(cache=True)
+@kernel
 def recognise(distances: np.ndarray, rejection: float, stickiness: float) -> np.ndarray:
     """Each moment's nearest primitive, if that is nearer than `rejection`.
 
@@ -62,7 +62,7 @@ def prune(letters: np.ndarray) -> WeightedString:
     return WeightedString(*_merge_repeats(letters[weights > 1], weights[weights > 1]))
 
 
-@njit(cache=True)
+@kernel
 def _merge_repeats(letters: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     merged, sums = np.empty(len(letters), np.int64), np.zeros(len(letters), np.int64)
     count = 0

@@ -1,0 +1,56 @@
+"""Leaving out the walk to and from the record button, which people film along with a gesture."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from gestrel.core.track import Track
+from gestrel.motion.activity import STIRRING, activity, movement
+from gestrel.motion.phases import RISE
+from gestrel.motion.posture import hands
+from gestrel.spotting.rests import HANDS_DOWN, LULL_SHARE
+
+APART = 0.35
+"""Seconds at rest, with the hands down, that set a movement apart from the next."""
+WALK = 1.2
+"""Body units that the neck travels in a step. Leaning and swaying take less."""
+
+
+def performance(tracks: Iterable[Track]) -> Track | None:
+    """Of one clip's unbroken tracks, the part that was meant; None if there are none."""
+    ranked = sorted(map(_without_strays, tracks), key=movement, reverse=True)
+    if ranked and _walks(ranked[0]):
+        return next((t for t in ranked if _raises_a_hand(t) and not _walks(t)), ranked[0])
+    return ranked[0] if ranked else None
+
+
+def _without_strays(track: Track) -> Track:
+    """The track from its first gesture made on the spot to its last, if walking lies beyond them.
+
+    A movement that the clip's own start or end cuts off counts as walking, since a webcam cannot
+    see a walk toward it. Where nothing is made on the spot, the walking is the gesture.
+    """
+    level = activity(track)
+    moving = level > max(LULL_SHARE * np.quantile(level, 0.75), STIRRING)
+    raised = (hands(track["joints"])[..., 1] < HANDS_DOWN - RISE).any(axis=1)
+    rows = np.flatnonzero(moving | raised)
+    rests = np.flatnonzero(np.diff(track.times[rows]) > APART)
+    cuts = [0, *((rows[rests] + rows[rests + 1]) // 2).tolist(), len(track) - 1]
+    pieces = [slice(start, end + 1) for start, end in pairwise(cuts)]
+    stray = [_walks(track.rows(piece)) for piece in pieces]
+    stray[0] |= bool(moving[1:3].all())  # the first sample has nothing to differ from
+    stray[-1] |= bool(moving[-2:].all())
+    kept = [piece for piece, is_stray in zip(pieces, stray, strict=True) if not is_stray]
+    if not any(_raises_a_hand(track.rows(piece)) for piece in kept):
+        return track
+    return track.rows(slice(kept[0].start, kept[-1].stop))
+
+
+def _walks(track: Track) -> bool:
+    journey = np.cumsum(track["travel"] * track.intervals[:, None], axis=0)
+    return bool(np.linalg.norm(np.ptp(journey, axis=0)) > WALK)
+
+
+def _raises_a_hand(track: Track) -> bool:
+    return bool(np.ptp(hands(track["joints"])[..., 1], axis=0).max() > RISE)
