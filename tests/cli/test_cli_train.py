@@ -32,6 +32,7 @@ def test_a_bad_clip_is_named_and_the_model_is_still_written(run, gestures, empty
         ("-o wave/ann_1.mkv", "also an input"),
         ("-o other.mp4", "named like a recording"),
         ("-o wave", "is a folder"),
+        ("-o camera.json", "is not a model"),
         ("-o m --either-hand clap", "clap"),
         ("-o m --set colour=red", "colour"),
         ("-o m --method magic", "magic"),
@@ -41,6 +42,7 @@ def test_options_are_checked_before_any_clip_is_read(run, options, named, tmp_pa
     monkeypatch.chdir(tmp_path)
     (tmp_path / "wave").mkdir()
     (tmp_path / "wave" / "ann_1.mkv").write_text("no video")
+    (tmp_path / "camera.json").write_text("{}")
     result = run("train", ".", *options.split())
     assert result.status == 1
     (line,) = result.err.splitlines()

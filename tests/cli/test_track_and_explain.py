@@ -114,6 +114,13 @@ def test_the_source_is_never_written_over(run, folder, command, option):
     assert "is also an input" in error
 
 
+def test_a_page_never_replaces_a_model(run, folder, model):
+    before = model.read_bytes()
+    (error,) = run("explain", folder / "wave.mkv", "-o", model, status=1)
+    assert "End the name in .html" in error
+    assert model.read_bytes() == before
+
+
 def test_explain_describes_a_wave_and_plots_it(run, folder, tmp_path):
     (line,) = run("explain", folder / "wave.mkv", "-o", tmp_path / "page.html")
     assert re.match(r"right hand: .*up.*side to side 3 times.*down", line)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,8 +14,7 @@ from gestrel.cli import console
 from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, recipe_options, source_options
 from gestrel.cli.progress import progress
-from gestrel.cli.targets import check_target
-from gestrel.core.errors import OutputError
+from gestrel.cli.targets import check_page
 
 MOST_ROWS = 20
 """Mistakes listed on the terminal: more would push the figures off the screen."""
@@ -51,10 +49,7 @@ def command(
             "--reference"
         )
     if report_path is not None:
-        check_target(report_path, [model_path] if model_path else [])
-        # This also keeps the report off the recordings and their tables.
-        if Path(report_path).suffix.lower() not in (".html", ".htm"):
-            raise OutputError(report_path, "is not named like a page", "End the name in .html")
+        check_page(report_path, [model_path] if model_path else [])
 
     import gestrel
     from gestrel.analysis.evaluation import evaluate

@@ -7,7 +7,7 @@ import click
 from gestrel.cli import console
 from gestrel.cli.options import source_options
 from gestrel.cli.progress import progress
-from gestrel.cli.targets import check_target
+from gestrel.cli.targets import check_page
 
 if TYPE_CHECKING:
     from gestrel.analysis.explanation import Judgement
@@ -35,7 +35,7 @@ def command(
     from gestrel.draw.explanation_page import explanation_page
 
     if output is not None:
-        check_target(output, filter(None, (source, model_path)))
+        check_page(output, filter(None, (source, model_path)))
     model = None if model_path is None else gestrel.load(model_path)
     with progress("Explaining"):
         explanation = explain(source, model=model, **camera)

@@ -13,7 +13,7 @@ from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, only_option, source_options
 from gestrel.cli.targets import check_target
 from gestrel.core.errors import OutputError
-from gestrel.core.event import Event
+from gestrel.core.event import Event, Measures
 
 
 @click.command("spot")
@@ -138,10 +138,15 @@ def _show_json(source: str, event: Event) -> None:
 
 
 def _show_line(heading: str, event: Event) -> None:
-    measures = event.measures
+    line = f"{event.start:6.2f} to {event.end:6.2f} s  {event.label} ({event.confidence:.2f})"
+    console.show(heading + line + _in_words(event.measures))
+
+
+def _in_words(measures: Measures) -> str:
+    if not measures.extent.value:  # no joint was seen to move, as with --reference
+        return ""
     mover = {None: "body", "both": "both hands"}.get(measures.hand, f"{measures.hand} hand")
-    console.show(
-        f"{heading}{event.start:6.2f} to {event.end:6.2f} s  {event.label} ({event.confidence:.2f})"
+    return (
         f"  {mover}, moving {measures.heading},"
         f" {measures.extent.value:.2f} {measures.extent.unit}"
         f" at up to {measures.peak_speed.value:.1f} {measures.peak_speed.unit}"

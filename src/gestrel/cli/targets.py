@@ -23,3 +23,10 @@ def check_target(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLik
     except OSError as error:
         remedy = "Choose a file in a folder that exists and is writable"
         raise OutputError(path, f"cannot be written ({error.strerror})", remedy) from error
+
+
+def check_page(path: str, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Like `check_target`, for HTML. Its name keeps it off models, recordings and tables."""
+    check_target(path, inputs)
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise OutputError(path, "is not named like a page", "End the name in .html")

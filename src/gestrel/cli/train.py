@@ -1,5 +1,6 @@
 """`gestrel train`."""
 
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -48,5 +49,17 @@ def _check_name(output: str) -> None:
     # `-o wave/*.mp4` would otherwise replace the first clip, which is then not an input.
     if Path(output).suffix.lower() in (*VIDEO_SUFFIXES, *TABLE_SUFFIXES):
         raise OutputError(output, "is named like a recording or its table", remedy)
+    if Path(output).suffix != ".gestrel" and Path(output).exists() and not _is_model(output):
+        raise OutputError(output, "exists, and is not a model", remedy)
     if output == "builtin":
         raise OutputError(output, "is the name of the model that ships with Gestrel", remedy)
+
+
+def _is_model(path: str) -> bool:
+    from gestrel.model.archive import MANIFEST
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
