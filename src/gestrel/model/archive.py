@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gestrel.core.errors import ModelError
+from gestrel.core.errors import ModelError, SettingError
 from gestrel.core.files import replacing
 from gestrel.sources import shown_name
 
@@ -26,7 +26,7 @@ LARGEST_MANIFEST = 32 * 2**20
 _RETRAIN = "Restore it from a copy, or train it again"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
-    *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError),
+    *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError, SettingError),
 )
 
 
@@ -94,7 +94,7 @@ def _read(path: str | os.PathLike[str], archive: zipfile.ZipFile) -> dict[str, A
 
 
 def _checksum(tree: Mapping[str, Any]) -> int:
-    """Compiled code trusts the shapes of what it is given, so no part may be edited or swapped."""
+    """It covers the arrays' checksums, so no part can be edited or swapped by accident."""
     return zlib.crc32(json.dumps(tree, sort_keys=True).encode())
 
 

@@ -6,9 +6,6 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from gestrel.core.errors import SettingError
 from gestrel.core.frame import Kind
 from gestrel.core.track import Track
 from gestrel.methods.protocol import Method
@@ -17,6 +14,7 @@ from gestrel.model.advice import Advice
 from gestrel.model.archive import reading_tree, write_tree
 from gestrel.model.examples import Example
 from gestrel.model.recipe import Recipe
+from gestrel.model.shapes import check_example, check_recogniser
 from gestrel.spotting.judge import Judge
 from gestrel.spotting.recogniser import Recogniser, Traits
 from gestrel.spotting.templates import Templates
@@ -47,12 +45,9 @@ def write(path: str | os.PathLike[str], model: Mapping[str, Any]) -> None:
 def read(path: str | os.PathLike[str]) -> dict[str, Any]:
     """Load the fields of a `Model`."""
     with reading_tree(path) as tree:
-        try:
-            method = method_named(tree["method"], tree["settings"])
-        except SettingError as error:
-            raise ValueError(error) from error
-        labels = tuple(map(str, tree["labels"]))
-        reference = tree["reference"] and (float(tree["reference"][0]), float(tree["reference"][1]))
+        method = method_named(tree["method"], tree["settings"])
+        labels = _texts(*tree["labels"])
+        reference = None if tree["reference"] is None else _pixel(*tree["reference"])
         recognisers = {
             Kind(kind): _recogniser(node, method, len(labels))
             for kind, node in tree["recognisers"].items()
@@ -61,14 +56,12 @@ def read(path: str | os.PathLike[str]) -> dict[str, Any]:
             raise ValueError("nothing was learned")
         return {
             "labels": labels,
-            "recipe": Recipe(method, tuple(tree["either_hand"]), reference, int(tree["seed"])),
+            "recipe": Recipe(method, _texts(*tree["either_hand"]), reference, int(tree["seed"])),
             "recognisers": recognisers,
-            "examples": tuple(
-                Example(e["label"], e["name"], Track(e["times"], e["channels"]))
-                for e in tree["examples"]
-            ),
+            "examples": tuple(_example(node, method) for node in tree["examples"]),
             "advice": tuple(
-                Advice(a["message"], tuple(a["labels"]), a["example"]) for a in tree["advice"]
+                Advice(_texts(a["message"])[0], _texts(*a["labels"]), a["example"])
+                for a in tree["advice"]
             ),
         }
 
@@ -88,6 +81,22 @@ def _recogniser(node: dict[str, Any], method: Method, count: int) -> Recogniser:
         templates=Templates(**node["templates"]),
         traits=Traits(**node["traits"]),
     )
-    if not np.array_equal(recogniser.shown.gestures, np.arange(count)):
-        raise ValueError("the labels do not fit what was learned")
+    check_recogniser(recogniser, count)
     return recogniser
+
+
+def _example(node: dict[str, Any], method: Method) -> Example:
+    label, name = _texts(node["label"], node["name"])
+    example = Example(label, name, Track(node["times"], node["channels"]))
+    check_example(example, method)
+    return example
+
+
+def _texts(*values: object) -> tuple[str, ...]:
+    if not all(isinstance(value, str) for value in values):
+        raise TypeError("not text")
+    return tuple(map(str, values))
+
+
+def _pixel(x: float, y: float) -> tuple[float, float]:
+    return float(x), float(y)
