@@ -1,12 +1,16 @@
+import json
 import math
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from gestrel.core.errors import SettingError, SourceError
 from gestrel.sources import CameraSettings, open_source
+from gestrel.sources.settings import settings_for
 
 
 @pytest.fixture
@@ -43,6 +47,7 @@ def test_files_above_the_working_folder_count(clip, monkeypatch):
         ('{"fps": 30,}', "not valid JSON.*line 1"),
         ("[30]", "not a JSON object"),
         ("", "not valid JSON"),
+        pytest.param(" " * 200_000, "past the limit", id="huge"),
     ],
 )
 def test_a_wrong_file_is_named_with_the_remedy(clip, text, hint):
@@ -74,10 +79,32 @@ def test_an_impossible_value_is_refused(name, value):
 
 
 def test_lists_and_arrays_serve_as_tuples():
-    settings = CameraSettings(depth_range=[800, 2000], intrinsics=np.float32([5, 6, 7, 8]))
-    assert (settings.depth_range, settings.intrinsics) == ((800, 2000), (5, 6, 7, 8))
+    camera = CameraSettings(depth_range=[800, 2000], intrinsics=np.float32([5, 6, 7, 8]))
+    assert (camera.depth_range, camera.intrinsics) == ((800, 2000), (5, 6, 7, 8))
 
 
 def test_settings_load_no_heavy_library():
     code = "import sys, gestrel.sources; print({'av', 'cv2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+NAMES = st.sampled_from(["mirrored", "fps", "depth_scale", "depth-range", "intrinsics", "\x1b"])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "a" * 999]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(NAMES, inner, max_size=2),
+    max_leaves=5,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.binary() | st.dictionaries(NAMES, VALUES).map(lambda d: json.dumps(d).encode()))
+def test_any_file_gives_finite_settings_or_one_short_line(tmp_path_factory, content):
+    (folder := tmp_path_factory.getbasetemp() / "any-camera").mkdir(exist_ok=True)
+    (folder / "camera.json").write_bytes(content)
+    try:
+        camera = settings_for(folder / "clip.mkv", CameraSettings())
+    except SourceError as error:
+        assert error.subject.endswith("camera.json")
+        assert error.cause.isprintable() and len(error.cause) <= 400
+    else:
+        assert np.isfinite([camera.fps or 0, *(camera.intrinsics or ())]).all()

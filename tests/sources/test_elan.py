@@ -1,5 +1,7 @@
 """pympi, an independent reader and writer of ELAN files, stands in for ELAN."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,6 +49,7 @@ def test_labels_may_be_on_a_dependent_tier(tmp_path):
     [
         ({"left": [(0, 9, "a")], "right": [(0, 9, "b")]}, "several tiers: left, right"),
         ({"left": [(1500, 2000, "")]}, "at 1.5 s without a label"),
+        ({"left": [(0, 9, "\x9b2J")]}, "control characters"),
     ],
 )
 def test_nothing_is_guessed(tmp_path, tiers, hint):
@@ -79,3 +82,27 @@ def test_spans_come_back_as_they_were_written(tmp_path_factory, rows):
     spans = [Span(start / 1000, (start + length) / 1000, label) for start, length, label in rows]
     write_spans(path, spans)
     assert sorted(read_spans(path), key=repr) == sorted(spans, key=repr)
+
+
+TWO = [Span(1, 2, "wave"), Span(3, 4, "clap")]
+
+
+def test_an_annotation_without_an_id_lends_its_times_to_no_other(tmp_path):
+    write_spans(path := tmp_path / "a.eaf", TWO)
+    path.write_text(path.read_text().replace('ANNOTATION_ID="a1"', ""))
+    assert read_spans(path) == TWO
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.data(), st.sampled_from(["", "-1", "9" * 999, "ts1", "&#x9b;", "utf-16", *'<>"\0é']))
+def test_a_damaged_word_gives_sound_spans_or_one_short_line(tmp_path_factory, data, junk):
+    write_spans(path := tmp_path_factory.getbasetemp() / "damaged.eaf", TWO)
+    words = re.split(r"([\w-]+)", path.read_text())
+    words[data.draw(st.integers(0, len(words) - 1))] = junk
+    path.write_text("".join(words), "utf-8")
+    try:
+        spans = read_spans(path)
+    except GestrelError as error:
+        assert error.subject == str(path) and len(error.cause) <= 400
+    else:
+        assert all(0 <= span.start < span.end and span.label.isprintable() for span in spans)

@@ -69,6 +69,10 @@ def test_milliseconds_after_a_decimal_comma_are_not_thousands(path):
         ("-1,2,wave", "start '-1'"),
         ("nan,2,wave", "start 'nan'"),
         ("1:75,2:00,wave", "start '1:75'"),
+        ("3,1e99,wave", "end '1e99'"),
+        pytest.param(f"3,{'9' * 400},wave", "end '9+…9+'", id="infinite"),
+        pytest.param(f"{'1' * 100_000}x,4,wave", "not a time", id="endless"),
+        ('"1,203","1,205.5",wave', "'1,203'.*decimals or thousands"),
         ("5,3,wave", "ends at 3.*start at 5"),
         ("3,4,", "has no label"),
         ("3,5,4,5,wave", "5 values for 3 columns.*decimals with a point"),
@@ -99,6 +103,10 @@ def test_what_is_no_span_table_is_refused(path, content, hint):
         read_spans(path)
 
 
+def test_a_very_wide_table_is_read(path):
+    assert len(spans_of(path, "start,end,label" + ",x" * 20_000 + "\n1,2,wave" * 5000)) == 5000
+
+
 def test_a_written_label_is_never_a_formula(path):
     write_spans(path, [Span(1, 2, "=1+1")])
     assert path.read_text() == "start,end,label\n1.000,2.000,'=1+1\n"
@@ -114,8 +122,10 @@ def test_what_is_written_is_read_back(path, labels):
 
 @settings(derandomize=True, deadline=None)
 @given(
-    st.lists(st.sampled_from(["start,end,label\n", "1,2,a\n", *'1.5,;:" \t\n#e\0'])).map("".join)
+    st.lists(st.sampled_from(["start,end,label\n", "1,2,a\n", "9" * 400, *'1.5,;:" \t\n#e\0'])).map(
+        "".join
+    )
 )
 def test_any_text_gives_sound_spans_or_a_data_error(path, text):
     with contextlib.suppress(DataError):
-        assert all(0 <= span.start < span.end and span.label for span in spans_of(path, text))
+        assert all(0 <= span.start < span.end < 1e9 and span.label for span in spans_of(path, text))

@@ -109,8 +109,15 @@ def test_a_damaged_word_gives_a_clear_error_or_a_sound_figure(load, data):
         (bvh(["{side}Hand"]), "no two arms"),
         ("", "is not BVH"),
         (bvh().replace("0.1\n", "0\n"), "frame count and time"),
+        (bvh().replace("0.1\n", "1e-320\n"), "frame count and time"),
+        (
+            bvh()
+            .replace("ROOT", "JOINT a\n" * 200 + "JOINT")
+            .replace("MOTION", "}\n" * 200 + "MOTION"),
+            "broken hierarchy",
+        ),
     ],
-    ids=["unnamed arms", "no elbows", "empty", "no frame time"],
+    ids=["unnamed arms", "no elbows", "empty", "no frame time", "tiny frame time", "too deep"],
 )
 def test_an_unusable_file_is_named_with_the_cause(load, text, cause):
     with pytest.raises(DataError, match=cause):

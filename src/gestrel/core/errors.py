@@ -1,10 +1,15 @@
 """Errors that a user can act on. Each is one line: the file, the cause and the remedy."""
 
+LONGEST_CAUSE = 400
+"""Characters. A cause may quote a value from a file, which can be of any length."""
+
 
 class GestrelError(Exception):
     """Base of every error that Gestrel raises on purpose."""
 
     def __init__(self, subject: object, cause: str, remedy: str) -> None:
+        if len(cause) > LONGEST_CAUSE:
+            cause = f"{cause[: LONGEST_CAUSE // 2]}…{cause[-LONGEST_CAUSE // 2 + 1 :]}"
         super().__init__(str(subject), cause, remedy)
         self.subject, self.cause, self.remedy = str(subject), cause, remedy
 

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ElementTree, ParseError, SubElement, 
 from gestrel.core.errors import DataError
 from gestrel.core.files import replacing
 from gestrel.core.span import Span
-from gestrel.sources.names import absolute, clean_label
+from gestrel.sources.names import absolute, clean_label, has_controls
 
 TIER = "gestures"
 _OUR_TIERS = re.compile(r"gestures?( [0-9]+)?", re.IGNORECASE)
@@ -42,7 +42,9 @@ def read_elan(path: str | os.PathLike[str]) -> list[Span]:
     for note in _annotations(path, document):
         label = _label(note)
         # A label on a dependent tier has the times of the annotation that it refers to.
-        anchor = timed.get(note.get("ANNOTATION_REF"), note)
+        anchor = (
+            timed.get(note.get("ANNOTATION_REF"), note) if "ANNOTATION_REF" in note.attrib else note
+        )
         times = [origin, *(slots.get(anchor.get(f"TIME_SLOT_REF{n}")) or "" for n in (1, 2))]
         if not all(re.fullmatch(r"[0-9]{1,15}", time) for time in times):
             cause = f"has an annotation {label!r} without times of its own"
@@ -51,6 +53,8 @@ def read_elan(path: str | os.PathLike[str]) -> list[Span]:
         place = f"has an annotation at {start / 1000:g} s"
         if not label:
             raise DataError(path, f"{place} without a label", "Label it or delete it")
+        if has_controls(label):
+            raise DataError(path, f"{place} with control characters in its label", "Type it again")
         if end <= start:
             raise DataError(path, f"{place} that has no length", "Correct it or delete it")
         spans.append(Span((offset + start) / 1000, (offset + end) / 1000, label))

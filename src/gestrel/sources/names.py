@@ -25,6 +25,11 @@ def clean_label(text: str) -> str:
     return OTHER if label.casefold() == OTHER else label
 
 
+def has_controls(label: str) -> bool:
+    """Whether it holds characters that a terminal would obey instead of showing."""
+    return any(unicodedata.category(character) == "Cc" for character in label)
+
+
 def escaped(text: str) -> str:
     """Spell text as one visible name that every file system accepts: `a/b` becomes `a%2Fb`."""
     unsafe = re.compile("^.") if text in SYSTEM_NAMES else _UNSAFE

@@ -14,6 +14,9 @@ from gestrel.core.errors import SettingError, SourceError
 
 SETTINGS_FILE = "camera.json"
 
+MAX_BYTES = 100_000
+"""A real file has about a hundred."""
+
 FPS_LIMITS = (0.1, 1000.0)
 """From a time-lapse to a high-speed camera."""
 
@@ -73,6 +76,8 @@ def settings_for(path: str | os.PathLike[str], explicit: CameraSettings) -> Came
 def _read_settings(path: Path) -> CameraSettings:
     example = 'Write it like {"mirrored": true, "depth_range": [800, 2000]}'
     try:
+        if path.stat().st_size > MAX_BYTES:
+            raise SourceError(path, f"is past the limit of {MAX_BYTES // 1000} KB", example)
         written = json.loads(path.read_bytes())
     except OSError as error:
         cause = f"cannot be read ({error.strerror})"

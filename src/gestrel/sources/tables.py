@@ -14,7 +14,7 @@ from gestrel.core.errors import DataError
 from gestrel.core.files import replacing
 from gestrel.core.span import Span
 from gestrel.sources.elan import read_elan, write_elan
-from gestrel.sources.names import clean_label
+from gestrel.sources.names import clean_label, has_controls
 
 COLUMNS = ("start", "end", "label")
 LABEL_FIRST = ("label", "start", "end")
@@ -22,6 +22,12 @@ DELIMITERS = (",", ";", "\t", "|", " ")
 
 MAX_CHARACTERS = 5_000_000
 """About 200,000 spans: days of gestures."""
+
+MAX_SECONDS = 1e9
+"""Thirty years. A larger time is a mistake, or is counted from 1970."""
+
+LONGEST_TIME = 40
+"""Characters. The patterns below take the square of a cell's length."""
 
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """A spreadsheet runs a cell that starts so, unless an apostrophe comes first."""
@@ -66,6 +72,8 @@ def read_spans(path: str | os.PathLike[str]) -> list[Span]:
             f"has no columns start, end and label (it begins {first!r})" if first else "is empty"
         )
         raise DataError(path, cause, "Begin it with the line start,end,label; times are seconds")
+    if repeated := [name for name in COLUMNS if table.columns.count(name) > 1]:
+        raise DataError(path, f"has more than one {repeated[0]} column", "Rename all but one")
     rows = {f"{path}, line {row.line}": row.cells for row in table.rows}
     records = {place: _record(place, table, cells) for place, cells in rows.items()}
     _check_decimal_marks(records, table.delimiter)
@@ -191,8 +199,6 @@ def _column(heading: str) -> str:
 def _record(place: str, table: _Table, cells: list[str]) -> dict[str, str]:
     """Name a row's cells, and make sure that it has all three."""
     columns = table.columns
-    if repeated := [name for name in COLUMNS if columns.count(name) > 1]:
-        raise DataError(place, f"has more than one {repeated[0]} column", "Rename all but one")
     last = len(columns) - 1
     if table.delimiter == " " and columns[last] == "label":
         cells = [*cells[:last], " ".join(cells[last:])]
@@ -218,9 +224,8 @@ def _check_decimal_marks(records: dict[str, dict[str, str]], delimiter: str) -> 
     marks = {mark for _, text in times for mark in ".," if mark in text}
     if len(marks) < 2 and delimiter != ",":
         return
-    certain = {
-        m for _, text in times for m in marks if m in text and not _THOUSANDS.fullmatch(text)
-    }
+    plain = [_ungrouped(text) for _, text in times if not _THOUSANDS.fullmatch(text)]
+    certain = {mark for text in plain for mark in marks if mark in text}
     for place, text in times:
         doubtful = _THOUSANDS.fullmatch(text)
         if doubtful and doubtful[1] not in certain and (len(marks) == 2 or doubtful[1] == ","):
@@ -237,26 +242,31 @@ def _span(place: str, row: dict[str, str]) -> Span:
     if label.startswith("'") and label[1:].startswith(FORMULA_STARTS):
         label = label[1:]
     label = clean_label(label)
-    if any(unicodedata.category(character) == "Cc" for character in label):
+    if has_controls(label):
         raise DataError(place, f"has control characters in the label {label!r}", "Type it again")
     return Span(start, end, label)
 
 
 def _time(place: str, column: str, text: str) -> float:
     seconds = _seconds(text)
-    if seconds is None:
+    if seconds is None or seconds >= MAX_SECONDS:
         remedy = "Give seconds from the first frame, such as 75.5 or 1:15.5"
         raise DataError(place, f"has the {column} {text!r}, which is not a time", remedy)
     return seconds
 
 
 def _seconds(text: str) -> float | None:
-    text = unicodedata.normalize("NFKC", text).casefold()
-    if grouped := _GROUPED.fullmatch(text):
-        text = text.replace(grouped[1], "")
+    if len(text) > LONGEST_TIME:
+        return None
+    text = _ungrouped(unicodedata.normalize("NFKC", text).casefold())
     if plain := _SECONDS.fullmatch(text):
         return float(plain[1].replace(",", "."))
     if clock := _CLOCK.fullmatch(text):
         hours, minutes, seconds = clock.groups(default="0")
         return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
     return None
+
+
+def _ungrouped(text: str) -> str:
+    grouped = _GROUPED.fullmatch(text)
+    return text.replace(grouped[1], "") if grouped else text

@@ -15,6 +15,10 @@ MAX_BYTES = 100_000_000
 """About a quarter of an hour of a whole body at 120 fps."""
 MAX_VALUE = 1e9
 """Far past any real angle or length, and far short of overflow."""
+MAX_DEPTH = 100
+"""Joints within joints. A fingertip lies about 15 from the root, and each costs a whole pass."""
+MIN_INTERVAL = 1e-4
+"""Seconds between frames. The fastest capture systems take ten times as long."""
 CHANNELS = [f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz"]
 EXPORT_AGAIN = "Export or copy the file again"
 
@@ -87,7 +91,7 @@ def _read_hierarchy(path: str | os.PathLike[str], lines: list[str]) -> list[Bone
     for line in lines:
         try:
             match line.replace("{", " ").split():
-                case ["ROOT" | "JOINT", *name]:
+                case ["ROOT" | "JOINT", *name] if len(within) < MAX_DEPTH:
                     bones.append(Bone(" ".join(name), within[-1] if within else None))
                     within.append(bones[-1])
                 case ["End", _]:
@@ -116,7 +120,7 @@ def _read_motion(
         frames, interval = int(lines[0].partition(":")[2]), float(lines[1].partition(":")[2])
     except ValueError:
         frames, interval = 0, math.nan
-    if frames < 1 or not 0 < interval <= 1:
+    if frames < 1 or not MIN_INTERVAL <= interval <= 1:
         cause = f"gives no usable frame count and time: {lines[0][:30]!r}, {lines[1][:30]!r}"
         raise DataError(path, cause, EXPORT_AGAIN)
     rows = lines[2 : 2 + frames]
