@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gestrel import GestrelError
-from gestrel.outputs import check_actions, load_actions, read_actions, write_actions
+from gestrel.outputs import check_actions, load_actions
 
 LABELS = ["wave", "clap", "raise-arm", "swipe-left"]
 WAVE = '[[action]]\ngesture = "wave"\n'
@@ -58,13 +59,6 @@ def test_a_file_from_notepad_is_read(tmp_path):
     assert (action.gestures, str(action.target)) == (("wave",), "press ctrl++")
 
 
-def test_a_written_file_is_private_and_reads_back(tmp_path):
-    values = {"arming": {"gesture": "clap"}, "action": [{"gesture": "wave", **a} for a in GOOD]}
-    write_actions(file := tmp_path / "actions.toml", values, LABELS)
-    assert read_actions(file) == values
-    assert file.stat().st_mode & 0o077 == 0
-
-
 def test_the_manuals_actions_are_valid(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "actions.md").read_text("utf-8")
     blocks = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
@@ -106,7 +100,7 @@ def test_any_value_in_any_place_is_accepted_or_refused_in_one_line(good, data, v
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     file = tmp_path_factory.mktemp("actions") / "whole.toml"
-    write_actions(file, {"action": [{"gesture": "wave", **action} for action in GOOD]}, LABELS)
+    file.write_text(tomlkit.dumps({"action": [{"gesture": "wave", **action} for action in GOOD]}))
     return file
 
 

@@ -7,7 +7,7 @@ with Dispatcher(actions) as dispatcher:
 """
 
 from gestrel.outputs.actions import Action, Actions, Arming
-from gestrel.outputs.actions_file import check_actions, load_actions, read_actions, write_actions
+from gestrel.outputs.actions_file import check_actions, load_actions, read_actions
 from gestrel.outputs.dispatcher import FAILURES, Dispatcher, Outcome, Report, try_action
 from gestrel.outputs.files import EventFile
 
@@ -24,5 +24,4 @@ __all__ = [
     "load_actions",
     "read_actions",
     "try_action",
-    "write_actions",
 ]

@@ -1,4 +1,4 @@
-"""Reading, checking and writing the TOML file that maps gestures to actions."""
+"""Reading and checking the TOML file that maps gestures to actions."""
 
 import os
 import tomllib
@@ -6,10 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from gestrel.core.errors import SettingError
-from gestrel.core.files import replacing
 from gestrel.model.labels import known_labels
 from gestrel.outputs.actions import Action, Actions, Arming
 from gestrel.outputs.table import Table
@@ -46,21 +43,6 @@ def read_actions(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise SettingError(path, "is not UTF-8 text", "Save it as UTF-8") from error
     except (ValueError, RecursionError) as error:
         raise SettingError(path, f"is not valid TOML: {error}", "Correct that line") from error
-
-
-def write_actions(
-    path: str | os.PathLike[str], values: Mapping[str, Any], labels: Sequence[str]
-) -> Actions:
-    """Check plain values and save them. Only the file's owner can read its secrets."""
-    actions = check_actions(values, labels, name=os.fspath(path))
-    sections = [tomli_w.dumps({name: v for name, v in values.items() if name != "action"})]
-    for action in values.get("action", ()):  # tomli-w would put a short one on a single line
-        table = tomli_w.dumps({"action": action})
-        sections.append(table.replace("[action]", "[[action]]", 1))
-    with replacing(path) as draft:
-        draft.chmod(0o600)
-        draft.write_text("\n".join(filter(None, sections)), encoding="utf-8")
-    return actions
 
 
 def check_actions(
