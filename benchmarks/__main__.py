@@ -7,7 +7,18 @@ import textwrap
 import time
 from pathlib import Path
 
-from benchmarks import accuracy, darts, outputs, papers, robustness, scale, speed, studio, synthetic
+from benchmarks import (
+    accuracy,
+    darts,
+    outputs,
+    papers,
+    robustness,
+    scale,
+    soak,
+    speed,
+    studio,
+    synthetic,
+)
 from benchmarks.bench import Bench
 from benchmarks.findings import Failure, UnavailableError
 from gestrel import GestrelError
@@ -20,6 +31,7 @@ GROUPS = {
     "robustness": robustness.CASES,
     "speed": speed.CASES,
     "scale": scale.CASES,
+    "soak": soak.CASES,
     "outputs": outputs.CASES,
     "studio": studio.CASES,
     "darts": darts.CASES,
