@@ -54,7 +54,7 @@ def test_pace_does_not_matter(stage, model, speed):
 
 @pytest.mark.parametrize("fps", [10, 30, 60])
 def test_frame_rate_does_not_matter(stage, model, fps):
-    assert stage.spot(model, ["swipe-right", "clap"], fps=fps) == ["swipe-right", "clap"]
+    assert stage.spot(model, ["swipe-right", "wave"], fps=fps) == ["swipe-right", "wave"]
 
 
 def test_dropped_frames_do_not_matter(stage, model):
@@ -109,6 +109,12 @@ def test_walking_off_afterwards_is_no_part_of_an_example(stage, model):
     assert track.times[0] < span.start and span.end - 0.3 < track.times[-1] < span.end + 2
     verdict = model.classify_track(track, Kind.DEPTH)
     assert (verdict.label, verdict.accepted) == ("clap", True)
+
+
+def test_a_tight_clip_keeps_both_halves_of_a_gesture_with_a_rest_in_it(stage):
+    both = joined([stage.example("clap").track, stage.example("wave").track])
+    tight = both.rows(slice(np.argmax(activity(both) > 0.2) - 1, None))
+    assert len(main_track(tight.samples())) == len(tight)
 
 
 def test_two_waves_with_a_rest_between_are_two_events(stage, model):

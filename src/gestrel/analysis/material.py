@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
-from gestrel.model.examples import MARGIN, Example, Lesson, main_track
+from gestrel.model.examples import MARGIN, Example, Lesson, span_track
 from gestrel.motion.activity import movement, moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import Recording, Source
@@ -60,6 +60,6 @@ def examples_in(recording: Recording, moments: Sequence[Moment]) -> Iterator[Exa
     """Cut out of a long recording each span in which someone moves."""
     for span in recording.spans or ():
         start, end = span.start - MARGIN, span.end + MARGIN
-        track = main_track(sample for time, sample in moments if sample and start <= time <= end)
+        track = span_track(sample for time, sample in moments if sample and start <= time <= end)
         if track and (span.label == OTHER or moving_part(track)):
             yield Example(span.label, f"{recording.path.name} at {span.start:g} s", track)

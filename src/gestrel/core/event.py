@@ -21,13 +21,14 @@ class Measures:
         extent: The greatest distance between two points of its path.
         direction: Of the stroke, as the performer sees it: 0° is to their right and 90° is up.
         heading: The stroke's main direction in a word: left, right, up, down, forward or back.
+            None, with a `direction` of 0, if no joint was seen to move.
     """
 
     hand: str | None
     peak_speed: Quantity
     extent: Quantity
     direction: Quantity
-    heading: str
+    heading: str | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from gestrel.core.track import Sample, Track
 from gestrel.model.jobs import as_done, in_order, process_lost
 from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
-from gestrel.motion.activity import moving_part
+from gestrel.motion.activity import movement, moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, Recording, Source, open_source
 from gestrel.spotting.strays import performance
@@ -124,6 +124,11 @@ def main_track(samples: Iterable[Sample]) -> Track | None:
     return performance(_tracks(samples))
 
 
+def span_track(samples: Iterable[Sample]) -> Track | None:
+    """The same for a span that someone marked, all of which is meant."""
+    return max(_tracks(samples), key=movement, default=None)
+
+
 def _tracks(samples: Iterable[Sample]) -> list[Track]:
     return [Track.of(list(run)) for _, run in groupby(samples, key=lambda sample: sample.stint)]
 
@@ -153,7 +158,8 @@ def _read(
     path = recording.path
     if recording.label is not None:
         samples = clip_samples(source, sampler, limit=longest_clip(recording.label))
-        yield from _examples(recording.label, f"{path.parent.name}/{path.name}", str(path), samples)
+        name = f"{path.parent.name}/{path.name}"
+        yield from _examples(recording.label, name, str(path), samples, main_track(samples))
         return
     spans = recording.spans or ()
     for span in spans:
@@ -166,7 +172,8 @@ def _read(
                 samples.append(sample)
     for span, samples in zip(spans, inside, strict=True):
         when = f" at {span.start:g}–{span.end:g} s"
-        yield from _examples(span.label, path.name + when, f"{path}{when}", samples)
+        name, track = path.name + when, span_track(samples)
+        yield from _examples(span.label, name, f"{path}{when}", samples, track)
 
 
 def _check_span(span: Span, source: Source) -> None:
@@ -181,9 +188,12 @@ def _check_span(span: Span, source: Source) -> None:
 
 
 def _examples(
-    label: str, name: str, subject: str, samples: list[Sample]
+    label: str,
+    name: str,
+    subject: str,
+    samples: list[Sample],
+    track: Track | None,
 ) -> Iterator[tuple[str, Example | DataError]]:
-    track = main_track(samples)
     if track is None:
         remedy = "It was left out; record it again with the head and shoulders in view"
         yield label, DataError(subject, "nobody was found", remedy)

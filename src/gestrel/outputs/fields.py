@@ -36,7 +36,7 @@ def fields_of(event: Event) -> dict[str, str | float]:
         **{name: round(float(value), DECIMALS) for name, value in numbers.items()},
         "unit": measures.extent.unit,
         "hand": measures.hand or "",
-        "heading": measures.heading,
+        "heading": measures.heading or "",
     }
 
 

@@ -37,14 +37,14 @@ def measure(segment: Track) -> Measures:
     metres = float(np.median(segment["size"]))
     scale, unit = (1.0, "shoulder widths") if np.isnan(metres) else (metres, "m")
     # The performer faces the camera, so each of the picture's axes is the reverse of theirs.
-    way = -(_way(segment, path) if hand else _longest_move(path))
+    way = 0.0 - (_way(segment, path) if hand else _longest_move(path))
     axis = np.abs(way).argmax()
     return Measures(
         hand=hand,
         peak_speed=Quantity(scale * _peak_speed(segment.times, path), f"{unit}/s"),
         extent=Quantity(scale * _extent(path), unit),
         direction=Quantity(float(np.degrees(np.arctan2(way[1], way[0])) % 360), "degrees"),
-        heading=_HEADINGS[axis][int(way[axis] < 0)],
+        heading=_HEADINGS[axis][int(way[axis] < 0)] if way.any() else None,
     )
 
 

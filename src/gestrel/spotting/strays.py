@@ -7,7 +7,7 @@ import numpy as np
 
 from gestrel.core.track import Track
 from gestrel.motion.activity import STIRRING, activity, movement
-from gestrel.motion.phases import RISE
+from gestrel.motion.phases import RISE, returns
 from gestrel.motion.posture import hands
 from gestrel.spotting.rests import HANDS_DOWN, LULL_SHARE
 
@@ -39,12 +39,17 @@ def _without_strays(track: Track) -> Track:
     cuts = [0, *((rows[rests] + rows[rests + 1]) // 2).tolist(), len(track) - 1]
     pieces = [slice(start, end + 1) for start, end in pairwise(cuts)]
     stray = [_walks(track.rows(piece)) for piece in pieces]
-    stray[0] |= bool(moving[1:3].all())  # the first sample has nothing to differ from
-    stray[-1] |= bool(moving[-2:].all())
+    # The first sample has nothing to differ from.
+    for place, edge in ((0, moving[1:3]), (-1, moving[-2:])):
+        stray[place] |= bool(edge.all()) and not _is_complete(track.rows(pieces[place]))
     kept = [piece for piece, is_stray in zip(pieces, stray, strict=True) if not is_stray]
     if not any(_raises_a_hand(track.rows(piece)) for piece in kept):
         return track
     return track.rows(slice(kept[0].start, kept[-1].stop))
+
+
+def _is_complete(track: Track) -> bool:
+    return _raises_a_hand(track) and returns(track)
 
 
 def _walks(track: Track) -> bool:
