@@ -10,7 +10,7 @@ demo: .venv/.gestrel
 	$(BIN)/gestrel demo
 
 test: system-packages .venv/.dev
-	$(BIN)/pytest $(PYTEST_OPTIONS)
+	$(BIN)/pytest -n 2 --dist loadfile $(PYTEST_OPTIONS)
 
 system-packages:
 	@scripts/install_system_packages.sh || echo "Tests that need a missing package will be skipped."

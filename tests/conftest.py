@@ -1,4 +1,5 @@
 import functools
+import signal
 
 import pytest
 
@@ -10,6 +11,9 @@ from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
 
 pytest_plugins = ["tests.browser", "tests.commands", "tests.programs"]
+
+# A shell's background job ignores Ctrl-C, and so would every command that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Stage:
