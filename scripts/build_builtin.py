@@ -31,7 +31,8 @@ LOOKALIKES = ("type", "drink", "touch-face")
 """Everyday movements that come nearest to a gesture: to a clap, a beckoning and a pull."""
 PEOPLE = (
     dict.fromkeys(GESTURES, 12)
-    | dict.fromkeys(["wave", "raise-arm", "point-left", "point-right", "throw", "knock"], 28)
+    | dict.fromkeys(["wave", "raise-arm", "point-left", "point-right", "knock"], 28)
+    | {"throw": 40}
     | dict.fromkeys(["swipe-left", "swipe-right"], 28)
     | dict.fromkeys(["clap", "push"], 18)
     | dict.fromkeys(EVERYDAY, 4)
@@ -102,8 +103,14 @@ def unbroken(track: Track) -> Track:
 def shipped(judge: Judge, *, raised: float | np.ndarray) -> Judge:
     """The judge with its examples packed, and its thresholds raised by so many gaps."""
     banks = {name: packed(v) for name, v in judge.learned.items() if name.endswith("_bank")}
+    banks |= {name: halved(v) for name, v in judge.learned.items() if name.endswith("_axes")}
     thresholds = judge.thresholds + raised * judge.gap
     return replace(judge, learned={**judge.learned, **banks}, thresholds=thresholds)
+
+
+def halved(axes: np.ndarray) -> np.ndarray:
+    """At half precision, so that they compress."""
+    return axes.astype(np.float16).astype(np.float32)
 
 
 def coarse(glimpses: np.ndarray) -> np.ndarray:

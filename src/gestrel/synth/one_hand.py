@@ -74,6 +74,8 @@ def raise_arm(actor: Actor) -> None:
 def throw(actor: Actor) -> None:
     """The hand is drawn back beside the head and flung forward, as with a dart or a ball."""
     vigour = actor.pick(actor.some(0, 0.35), actor.some(0.3, 0.7), actor.some(0.6, 1))
+    if careful := actor.chance(0.3):  # a dart: aimed at length, and thrown from the elbow
+        vigour *= 0.25
     upper = Arm.aimed(actor.some(10, 55) + 60 * vigour, actor.some(-30, 15) + 20 * vigour)
     held = {"palm": (-0.6, 0.0, 0.8), "grip": HOLDING}
     slant = actor.some(-0.3, 0.2)
@@ -83,15 +85,15 @@ def throw(actor: Actor) -> None:
     lifted = Arm(0.1 + 0.2 * vigour, -0.3, 0.5)
     wound = Arm.aimed(actor.some(70, 125), actor.some(-35, -10), actor.some(0.65, 0.9), **held)
     actor.via(actor.some(0.25, 0.45), wound if actor.chance(vigour) else lifted)
-    if vigour < 0.5 and actor.chance(0.4):
+    if careful or (vigour < 0.5 and actor.chance(0.4)):
         actor.move(0.35, ready)
-        actor.wait(actor.some(0.05, 0.45))
+        actor.wait(actor.some(0.05, 1.2 if careful else 0.45))
     # In a hard throw the free arm swings forward for balance, and back as the other comes through.
     balance = actor.rest.by(up=0.15 * vigour, forward=actor.some(0, 0.45) * vigour)
     turn = 14 * vigour * actor.leftward
     actor.move(actor.some(0.35, 0.6), drawn, balance, twist=turn, lean=-3 * vigour)
 
-    aim, seconds = actor.some(-15, 20), actor.some(0.22, 0.4)
+    aim, seconds = actor.some(-15, 20), actor.some(0.22, 0.7 if careful else 0.4)
     loosed = {"palm": PALM_DOWN, "grip": actor.pick(OPEN, LOOSE), "flex": 20}
     release = Arm.aimed(aim, actor.some(0, 30), actor.some(0.85, 0.99), **loosed)
     if actor.chance(vigour):  # over the top
