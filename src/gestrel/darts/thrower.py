@@ -28,9 +28,9 @@ from gestrel.motion.dynamics import DynamicsMeter
 from gestrel.motion.sampler import Sampler
 
 GESTURE = "throw"
-DOUBT = 0.2
-"""The model's confidence that will do. Someone at the oche is likely to be throwing."""
-DOUBT_AFTER_AIM = 0.03
+DOUBT = 0.5
+"""The model's confidence that will do: its own threshold."""
+DOUBT_AFTER_AIM = 0.1
 """Someone who took aim almost surely is, even if another gesture matches better."""
 LEAD_INS = (0.1, 0.5, 1.0, 1.6)
 """Seconds before the stroke from which the model is shown it: with the wind-up or without."""
