@@ -40,7 +40,7 @@ def files(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", filter(examples_in, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.stem)
 def test_the_examples_run(page, files, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "files"))
     if page.stem == "synthetic-figure":  # it writes this file

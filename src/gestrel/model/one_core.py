@@ -1,7 +1,8 @@
 """Keeping the libraries underneath to one thread while Gestrel works."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 
 import cv2
@@ -16,14 +17,32 @@ def _pools() -> list[tuple[Callable[[], int], Callable[[int], object]]]:
     return [(cv2.getNumThreads, cv2.setNumThreads), *ways]
 
 
-@contextmanager
-def one_core() -> Iterator[None]:
+class _Limit:
+    """The settings are global, so the first thread to come sets them and the last restores them."""
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+        self._before: list[int] = []
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._before = [get_threads() for get_threads, _ in _pools()]
+                for _, set_threads in _pools():
+                    set_threads(1)
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                for (_, set_threads), threads in zip(_pools(), self._before, strict=True):
+                    set_threads(threads)
+
+
+_LIMIT = _Limit()
+
+
+def one_core() -> AbstractContextManager[None]:
     """On arrays this small, thread pools only spin. The caller's own settings are put back."""
-    before = [(set_threads, get_threads()) for get_threads, set_threads in _pools()]
-    for set_threads, _ in before:
-        set_threads(1)
-    try:
-        yield
-    finally:
-        for set_threads, threads in before:
-            set_threads(threads)
+    return _LIMIT
