@@ -59,7 +59,9 @@ def correction(bench: Bench) -> Findings:
     """From a correction's click until its model is live, while the preview runs."""
     for kind in Kind:
         with _folder(bench, kind) as (folder, unseen), _open(folder, kind) as (studio, _):
-            costs = [_correct(studio, clip, 100.0 * row) for row, clip in enumerate(unseen)]
+            tried = [_correct(studio, clip, 100.0 * row) for row, clip in enumerate(unseen)]
+        costs = [cost for cost in tried if cost is not None]
+        yield Figure(f"{kind}: takes that were not usable", len(tried) - len(costs), "{}", most=0)
         yield Figure(f"{kind}: on one core, median", median(costs), SECONDS, most=2)
         yield Figure(f"{kind}: on one core, slowest of {len(costs)}", max(costs), SECONDS, most=2)
 
@@ -121,8 +123,8 @@ def _memory(folder: Path, video: Path, kind: Kind, seconds: float) -> tuple[floa
     return peaks[1], peaks[-1]
 
 
-def _correct(studio: Studio, clip: Clip, start: float) -> float:
-    """The correction's CPU seconds, stretched by the share of the core that the preview takes."""
+def _correct(studio: Studio, clip: Clip, start: float) -> float | None:
+    """Its CPU seconds, stretched by the preview's share of the core. None if it taught nothing."""
     frames = list(clip.frames())
     step = clip.duration / len(frames)
     frames = [frames[0]] * math.ceil(REST / step) + frames + [frames[-1]] * math.ceil(REST / step)
@@ -135,11 +137,10 @@ def _correct(studio: Studio, clip: Clip, start: float) -> float:
     new = studio.trainer.settled().model
     studio.see(replace(timed[-1], time=timed[-1].time + step))
     cost = time.process_time() - began
-    assert len(new.examples) > len(old.examples), f"{clip.name} was not learned"
     studio.undo()
     studio.trainer.refresh()
     studio.trainer.settled()
-    return cost / (1 - preview_share)
+    return cost / (1 - preview_share) if len(new.examples) > len(old.examples) else None
 
 
 @contextmanager

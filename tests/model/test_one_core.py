@@ -1,4 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import cv2
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from gestrel.model.one_core import one_core
 
@@ -14,3 +17,14 @@ def test_overlapping_work_stays_on_one_thread_and_the_setting_comes_back():
     training.__exit__(None, None, None)
     assert cv2.getNumThreads() == 3
     cv2.setNumThreads(before)
+
+
+def test_any_thread_can_limit_numpy():
+    def fewest_threads():
+        with one_core():
+            return min(
+                pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"
+            )
+
+    with threadpool_limits(2, user_api="blas"), ThreadPoolExecutor(1) as other:
+        assert fewest_threads() == 1 == other.submit(fewest_threads).result()

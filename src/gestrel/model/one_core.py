@@ -3,18 +3,25 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, partial
 
 import cv2
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 
 @cache
 def _pools() -> list[tuple[Callable[[], int], Callable[[int], object]]]:
     """How to get and to set each pool's threads. `limit` would describe them all on every frame."""
     blas = ThreadpoolController().select(user_api="blas").lib_controllers
-    ways = [(pool.get_num_threads, pool.set_num_threads) for pool in blas]
+    ways = [(pool.get_num_threads, partial(_set_threads, pool)) for pool in blas]
     return [(cv2.getNumThreads, cv2.setNumThreads), *ways]
+
+
+def _set_threads(pool: LibController, threads: int) -> None:
+    pool.set_num_threads(threads)
+    # OpenBLAS's controller would otherwise ignore every other thread from now on.
+    if release := getattr(pool, "clear_controlling_thread", None):
+        release()
 
 
 class _Limit:
