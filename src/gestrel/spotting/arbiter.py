@@ -120,11 +120,11 @@ def _is_return(before: Match, match: Match) -> bool:
 
 def _if_undone(held: Match, movement: Track) -> Match:
     """The held stroke, marked if its whole movement shows that the hand went straight back."""
+    if held.setting is not Setting.LONE or not _opens_movement(held):
+        return held
     after = movement.between(held.end, held.end + held.duration + FOLLOW_THROUGH)
-    is_alone = (
-        _opens_movement(held) and movement.times[-1] - held.end < held.duration + RETURN_WINDOW
-    )
-    if held.setting is Setting.LONE and is_alone and _are_opposed(held.heading, drift(after)):
+    is_alone = movement.times[-1] - held.end < held.duration + RETURN_WINDOW
+    if is_alone and _are_opposed(held.heading, drift(after)):
         return replace(held, setting=Setting.UNDONE)
     return held
 

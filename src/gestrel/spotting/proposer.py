@@ -105,8 +105,11 @@ class Proposer:
             return []
         earliest = max(after - DWELL, end - self._reach)
         starts = [s for s in reversed(self._starts) if s == latest or earliest < s]
-        found = [p for start in starts for p in self._proposal(start, end, Ending.REST)]
-        return list({len(p.segment): p for p in reversed(found)}.values())[::-1]
+        by_length: dict[int, Proposal] = {}  # two starts may be trimmed to the same movement
+        for start in starts:
+            for proposal in self._proposal(start, end, Ending.REST):
+                by_length.setdefault(len(proposal.segment), proposal)
+        return list(by_length.values())
 
     def _going_on(self, now: float) -> list[Proposal]:
         """People wave until something happens, so a long repetition is judged before it ends."""
