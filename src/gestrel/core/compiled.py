@@ -1,22 +1,13 @@
-"""How inner loops are compiled: by Numba, once, and after that loaded from its cache."""
+"""How inner loops are compiled: by Numba, once, and after that loaded from a cache."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+
+from gestrel.core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
-
-
-class _Cache(FunctionCache):
-    """Loads machine code without importing the whole compiler, and SciPy, as Numba's own does."""
-
-    def load_overload(self, sig: object, target_context: object) -> object:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
@@ -26,7 +17,7 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         dispatcher = njit(**options)(function)
-        dispatcher._cache = _Cache(function)
+        dispatcher._cache = KernelCache(dispatcher)
         return cast("Function", dispatcher)
 
     return decorate
