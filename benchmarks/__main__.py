@@ -22,7 +22,7 @@ from benchmarks import (
 from benchmarks.bench import Bench
 from benchmarks.findings import Failure, UnavailableError
 from gestrel import GestrelError
-from gestrel.model.one_core import one_core
+from gestrel.parallel.one_core import one_core
 
 GROUPS = {
     "accuracy": accuracy.CASES,

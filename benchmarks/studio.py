@@ -28,7 +28,7 @@ from benchmarks.scale import FLAT, MEGABYTES
 from benchmarks.timing import cpu_seconds
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER
-from gestrel.model.one_core import one_core
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import VideoWriter, open_source
 from gestrel.studio import Studio
 from gestrel.synth.writing import SUFFIXES

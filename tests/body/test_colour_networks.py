@@ -8,7 +8,7 @@ import zipfile
 import platformdirs
 import pytest
 
-from gestrel.body.colour.fetch import DETECTOR, HAND, LANDMARKS, read_network
+from gestrel.body.networks.fetch import DETECTOR, HAND, LANDMARKS, read_network
 from gestrel.core.errors import NetworkError
 
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gestrel.body.colour import ColourTracker
-from gestrel.body.colour.runtime import Network
+from gestrel.body.networks.runtime import Network
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.frame import Frame, Intrinsics
 from gestrel.synth import Look, Scene, perform, render, true_bodies

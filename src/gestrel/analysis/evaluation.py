@@ -22,9 +22,9 @@ from gestrel.model.examples import Example, Lesson, read_lesson
 from gestrel.model.jobs import as_done, in_order, is_spread, process_lost
 from gestrel.model.labels import known_labels
 from gestrel.model.model import Model
-from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import labels_in, learn
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, find_recordings
 
 Path = str | os.PathLike[str]

@@ -9,8 +9,8 @@ from gestrel.core.errors import SourceError
 from gestrel.core.event import Event
 from gestrel.core.frame import Kind
 from gestrel.model.model import Model
-from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, open_source
 
 

@@ -1,27 +1,23 @@
-"""Frame → Body: one followed person's head, torso and hands."""
-
-from typing import Protocol
+"""Frame → observations: everyone's head, torso and hands."""
 
 from gestrel.body.fixed import FixedTracker
-from gestrel.core.body import Body
-from gestrel.core.frame import Frame, Kind
+from gestrel.body.tracker import MOST_PEOPLE, Tracker
+from gestrel.core.frame import Kind
+from gestrel.core.region import Region
+
+__all__ = ["MOST_PEOPLE", "Tracker", "body_tracker"]
 
 
-class BodyTracker(Protocol):
-    """Follows one person through one stream."""
-
-    def update(self, frame: Frame) -> Body | None:
-        """The person in this frame, or None if nobody is seen."""
-
-
-def body_tracker(kind: Kind, reference: tuple[float, float] | None = None) -> BodyTracker:
+def body_tracker(
+    kind: Kind, reference: tuple[float, float] | None = None, *, region: Region | None = None
+) -> Tracker:
     """A new tracker for this kind of camera, or for a fixed neck. Only its own code is loaded."""
     if reference is not None:
-        return FixedTracker(reference)
+        return FixedTracker(reference, region)
     if kind is Kind.DEPTH:
         from gestrel.body.depth import DepthTracker
 
-        return DepthTracker()
+        return DepthTracker(region)
     from gestrel.body.colour import ColourTracker
 
-    return ColourTracker()
+    return ColourTracker(region)

@@ -30,7 +30,7 @@ def command(name: str, as_json: bool, render: str | None, camera: dict[str, Any]
     """
     from gestrel.body import body_tracker
     from gestrel.cli.stopping import deferring_stops
-    from gestrel.model.one_core import one_core
+    from gestrel.parallel.one_core import one_core
     from gestrel.sources import CameraSettings, VideoWriter, open_source
 
     if render is not None:

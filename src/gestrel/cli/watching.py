@@ -11,9 +11,9 @@ from gestrel.core.event import Event
 from gestrel.core.frame import Kind
 from gestrel.draw.annotated import Annotator
 from gestrel.model.labels import known_labels
-from gestrel.model.one_core import one_core
 from gestrel.model.spotter import Spotter
 from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import Source, VideoWriter
 
 NOBODY = {

@@ -11,7 +11,7 @@ import pickle
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -52,7 +52,7 @@ class KernelCache(NullCache):
     def _path(self, signature: object) -> Path:
         dispatcher = self._dispatcher
         machine = dispatcher.targetctx.codegen().magic_tuple()
-        versions = sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        versions = sys.version, numba.__version__, np.__version__, os.getenv("NUMBA_BOUNDSCHECK")
         key = fingerprint(dispatcher), _spelled(signature), machine, versions
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:32]
         folder = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("gestrel")
@@ -62,5 +62,5 @@ class KernelCache(NullCache):
 def _spelled(argument: Any) -> object:
     """A Numba type, with the fields of any named tuple, which its own name leaves out."""
     if isinstance(argument, tuple | numba.types.BaseTuple):
-        return getattr(argument, "fields", None), [_spelled(part) for part in argument]
+        return getattr(argument, "fields", None), [*map(_spelled, cast("Any", argument))]
     return str(argument)

@@ -11,10 +11,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gestrel import Model
-from gestrel.body import body_tracker
+from gestrel.body import Tracker, body_tracker
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.errors import ModelError
 from gestrel.core.frame import Frame, Intrinsics, Kind
+from gestrel.core.observation import Observation
 from gestrel.core.track import Sample, Track
 from gestrel.darts.calibration import Calibration
 from gestrel.darts.crest import estimate_release, last_fall
@@ -22,10 +23,10 @@ from gestrel.darts.reach import SHOULDERS, Moment, reach_of
 from gestrel.darts.release import Release, find_release
 from gestrel.darts.stroke import fit_stroke
 from gestrel.darts.umpire import finished_throw, was_aimed
-from gestrel.model.one_core import one_core
 from gestrel.motion.channel import Sighting
 from gestrel.motion.dynamics import DynamicsMeter
 from gestrel.motion.sampler import Sampler
+from gestrel.parallel.one_core import one_core
 
 GESTURE = "throw"
 DOUBT = 0.5
@@ -130,7 +131,7 @@ class Thrower:
         return any(m.label == GESTURE and m.confidence >= least for m in heard)
 
 
-class _Recorder:
+class _Recorder(Tracker):
     """A tracker that remembers. The recogniser skips frames that a release cannot spare."""
 
     def __init__(self, kind: Kind) -> None:
@@ -167,3 +168,7 @@ class _Recorder:
 def _has_hand_raised(body: Body) -> bool:
     high = body.joints[_HANDS, 1] < body.neck[1] + RAISED * body.shoulder_width
     return bool((high & (body.confidence[_HANDS] >= SEEN)).any())
+
+    def observe(self, frame: Frame) -> list[Observation]:
+        body = self.update(frame)
+        return [Observation(body.person, frame, body)] if body else []

@@ -11,10 +11,10 @@ from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER, Span
 from gestrel.core.track import Sample, Track
 from gestrel.model.jobs import as_done, in_order, process_lost
-from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.motion.activity import movement, moving_part
 from gestrel.motion.sampler import Sampler
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, Source, open_source
 from gestrel.spotting.strays import performance
 

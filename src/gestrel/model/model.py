@@ -14,11 +14,11 @@ from gestrel.model import storage
 from gestrel.model.advice import Advice
 from gestrel.model.examples import Example, clip_samples, main_track
 from gestrel.model.labels import known_labels
-from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.model.spotter import ChannelOrder, Spotter
 from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import Sampler
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Source, open_source
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.stream import EventStream

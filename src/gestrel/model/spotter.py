@@ -12,8 +12,8 @@ from gestrel.core.errors import SettingError
 from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.track import Track
-from gestrel.model.one_core import one_core
 from gestrel.motion.sampler import LONGEST_INTERVAL, Sampler
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, make_frame
 from gestrel.spotting.stream import EventStream
 

@@ -19,10 +19,10 @@ from gestrel.model.everyday import lookalikes
 from gestrel.model.examples import Example, read_lesson
 from gestrel.model.labels import known_labels
 from gestrel.model.model import Model
-from gestrel.model.one_core import one_core
 from gestrel.model.recipe import Recipe
 from gestrel.motion.activity import moving_part
 from gestrel.motion.edits import mirrored
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, find_recordings
 from gestrel.spotting.recogniser import learn_recogniser
 from gestrel.spotting.rests import movements

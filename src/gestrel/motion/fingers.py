@@ -15,7 +15,7 @@ from gestrel.core.frame import Kind
 from gestrel.motion.channel import Channel, Distortion, Sighting
 
 if TYPE_CHECKING:
-    from gestrel.body.colour.region import Region
+    from gestrel.imaging.square import Square
 
 POINTS = 21
 RAISED = 1.2
@@ -38,7 +38,7 @@ class FingerMeter:
     def __init__(self) -> None:
         self._shapes = _NONE.copy()
         self._looked_at = np.full(2, -math.inf)
-        self._thumbnails: dict[int, tuple[Region, np.ndarray]] = {}
+        self._thumbnails: dict[int, tuple[Square, np.ndarray]] = {}
 
     def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
         if now.frame.kind is Kind.DEPTH:
@@ -75,7 +75,7 @@ class FingerMeter:
         self._looked_at[side] = now.frame.time
 
 
-def _thumbnail(region: "Region", image: np.ndarray) -> np.ndarray:
+def _thumbnail(region: "Square", image: np.ndarray) -> np.ndarray:
     return region.cut(image, THUMBNAIL, oversample=3).astype(np.float32)
 
 

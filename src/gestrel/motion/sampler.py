@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from gestrel.body import BodyTracker
+from gestrel.body import Tracker
 from gestrel.core.frame import Frame
 from gestrel.core.track import Sample
 from gestrel.imaging.repeats import RepeatTest
@@ -25,7 +25,7 @@ class Sampler:
         sighting: What the last frame that was looked at showed; None if nobody.
     """
 
-    def __init__(self, tracker: BodyTracker, channels: Iterable[Channel]) -> None:
+    def __init__(self, tracker: Tracker, channels: Iterable[Channel]) -> None:
         self._tracker = tracker
         self._channels = (*BASIC, *channels)
         self._meters: dict[str, Meter] = {}

@@ -8,7 +8,7 @@ from typing import Self
 
 from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame
-from gestrel.model.one_core import one_core
+from gestrel.parallel.one_core import one_core
 from gestrel.sources import Source
 
 GAP = 1.0

@@ -4,16 +4,16 @@ from functools import cache
 
 import numpy as np
 
-from gestrel.body.colour.fetch import DETECTOR, read_network
-from gestrel.body.colour.region import Region
-from gestrel.body.colour.runtime import Network, sigmoid
+from gestrel.body.networks.fetch import DETECTOR, read_network
+from gestrel.body.networks.runtime import Network, sigmoid
+from gestrel.imaging.square import Square
 
 SIZE = 224  # pixels a side of the network's input
 ANCHOR_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, and anchors in each cell
 LEAST_SCORE = 0.5  # MediaPipe's own default
 
 
-def detect_people(image: np.ndarray, view: Region) -> list[Region]:
+def detect_people(image: np.ndarray, view: Square) -> list[Square]:
     """A region around each person in `view`, the surest first."""
     boxes, logits = _network().run(view.cut(image, SIZE), black=-1, white=1)
     scores = sigmoid(logits[:, 0])
@@ -28,7 +28,7 @@ def detect_people(image: np.ndarray, view: Region) -> list[Region]:
         apart = np.linalg.norm(points[:, 0] - points[best, 0], axis=1)
         same_face = apart <= abs(face_sizes[best]) / 2
         merged = np.average(points[same_face], axis=0, weights=scores[same_face])
-        people.append(Region.around_body(*view.to_image(merged[1:] - 0.5, SIZE)))
+        people.append(Square.around_body(*view.to_image(merged[1:] - 0.5, SIZE)))
         scores[same_face] = 0
     return people
 

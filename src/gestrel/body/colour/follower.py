@@ -9,12 +9,12 @@ import numpy as np
 
 from gestrel.body.colour.anchor import Anchor
 from gestrel.body.colour.landmarks import NECK, Pose, find_pose
-from gestrel.body.colour.region import Region
 from gestrel.body.colour.schedule import Schedule
 from gestrel.body.colour.skeleton import Skeleton
 from gestrel.core.body import Body
 from gestrel.core.frame import Frame
 from gestrel.imaging.change import Change, compare
+from gestrel.imaging.square import Square
 
 GLANCE_SIDE = 6.0  # shoulder widths around the neck: all that the arms can reach
 GLANCE_SIZE = 48  # cells a side, so that a hand covers several
@@ -93,7 +93,7 @@ class Follower:
         confidence = self._skeleton.confidence(frame.image)
         return Body(person, neck, self._anchor.shoulder_width, joints, confidence)
 
-    def _region(self) -> Region:
+    def _region(self) -> Square:
         """The last run's region, moved along with the carried neck."""
         region = self._pose.region
         dx, dy = self._skeleton.points[NECK] - self._pose.points[NECK]
@@ -104,10 +104,10 @@ class Follower:
         astray = math.dist(self._anchor.neck, (view.x, view.y))
         return max(astray, abs(view.side - GLANCE_SIDE * unit)) > GLANCE_SLACK * unit
 
-    def _watch(self, image: np.ndarray) -> tuple[Region, np.ndarray]:
+    def _watch(self, image: np.ndarray) -> tuple[Square, np.ndarray]:
         """A view around the neck, and a first glance at it."""
         x, y = self._anchor.neck
-        view = Region(x, y, GLANCE_SIDE * self._anchor.shoulder_width)
+        view = Square(x, y, GLANCE_SIDE * self._anchor.shoulder_width)
         return view, view.cut(image, GLANCE_SIZE, oversample=2)
 
     def _carry(self, frame: Frame, change: Change, seconds: float) -> None:

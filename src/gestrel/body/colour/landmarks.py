@@ -7,10 +7,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from gestrel.body.colour.fetch import LANDMARKS, read_network
-from gestrel.body.colour.region import Region
-from gestrel.body.colour.runtime import Network, sigmoid
+from gestrel.body.networks.fetch import LANDMARKS, read_network
+from gestrel.body.networks.runtime import Network, sigmoid
 from gestrel.core.body import Joint
+from gestrel.imaging.square import Square
 
 SIZE = 256  # pixels a side of the network's input
 HEAT_SIZE = 64
@@ -50,13 +50,13 @@ class Pose:
     shoulder_width: float
     clarity: float
     shirt: np.ndarray
-    region: Region
+    region: Square
 
     def dressed_like(self, other: "Pose") -> bool:
         return math.dist(self.shirt, other.shirt) < SAME_SHIRT
 
 
-def find_pose(image: np.ndarray, region: Region) -> Pose | None:
+def find_pose(image: np.ndarray, region: Square) -> Pose | None:
     """The pose of the person in `region`, or None if nobody is there."""
     picture = region.cut(image, SIZE, border=cv2.BORDER_REPLICATE)
     landmarks, heat, world = _network().run(picture, black=0, white=1)
@@ -74,7 +74,7 @@ def find_pose(image: np.ndarray, region: Region) -> Pose | None:
         points, confidence = points[SIDES_SWAPPED], confidence[SIDES_SWAPPED]
     points[NECK] = (points[LEFT_SHOULDER] + points[RIGHT_SHOULDER]) / 2
     x, y = points[NECK]
-    chest = Region(x, y + 0.65 * width, 0.8 * width).cut(picture, 7, border=cv2.BORDER_REPLICATE)
+    chest = Square(x, y + 0.65 * width, 0.8 * width).cut(picture, 7, border=cv2.BORDER_REPLICATE)
     points = region.to_image(points - 0.5, SIZE)
     return Pose(
         points=points[: NECK + 1],
@@ -82,7 +82,7 @@ def find_pose(image: np.ndarray, region: Region) -> Pose | None:
         shoulder_width=width * region.side / SIZE,
         clarity=clarity,
         shirt=np.median(chest.reshape(-1, 3), axis=0),  # a median, as an arm may cross it
-        region=Region.around_body(points[HIPS], points[TOP]),
+        region=Square.around_body(points[HIPS], points[TOP]),
     )
 
 

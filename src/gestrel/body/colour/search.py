@@ -6,9 +6,9 @@ import numpy as np
 
 from gestrel.body.colour.detector import detect_people
 from gestrel.body.colour.landmarks import NECK, Pose, find_pose
-from gestrel.body.colour.region import Region
 from gestrel.core.frame import Frame
 from gestrel.imaging.change import compare
+from gestrel.imaging.square import Square
 
 CLOSE_UP = 0.55  # of the picture's longer side: close enough to show the detector a face at 6 m
 CLOSE_UP_STRIDE = 0.6  # of a close-up's side, so that anyone's upper body is whole in one
@@ -64,7 +64,7 @@ class Search:
         alike = growth < SAME_SIZE and pose.dressed_like(hidden)
         return pose if apart < SAME_PLACE and alike else None
 
-    def _rank(self, person: Region) -> float:
+    def _rank(self, person: Square) -> float:
         """Lowest for whoever is closest to the hidden person's place, or else to the camera."""
         if self._hidden is None:
             return -person.side
@@ -93,14 +93,14 @@ class Search:
         return [int(self._looked.argmin())] if waited >= PATROL_SECONDS else []
 
 
-def _confirm(image: np.ndarray, region: Region) -> Pose | None:
+def _confirm(image: np.ndarray, region: Square) -> Pose | None:
     """The region is rough: a second run, on the first one's own region, is the true one."""
     rough = find_pose(image, region)
     pose = rough and find_pose(image, rough.region)
     return pose if pose and pose.clarity >= PLAIN else None
 
 
-def _views(height: int, width: int) -> list[Region]:
+def _views(height: int, width: int) -> list[Square]:
     """The whole picture, then overlapping close-ups from the middle outwards."""
     longer = max(height, width)
     side = CLOSE_UP * longer
@@ -110,6 +110,6 @@ def _views(height: int, width: int) -> list[Region]:
         count = 1 + math.ceil(2 * slack / (CLOSE_UP_STRIDE * side))
         return length / 2 + np.linspace(-slack, slack, count)
 
-    close_ups = [Region(x, y, side) for y in centres(height) for x in centres(width)]
+    close_ups = [Square(x, y, side) for y in centres(height) for x in centres(width)]
     close_ups.sort(key=lambda view: round(abs(view.x - width / 2)))
-    return [Region(width / 2, height / 2, longer), *close_ups]
+    return [Square(width / 2, height / 2, longer), *close_ups]

@@ -2,20 +2,29 @@
 
 from gestrel.body.colour.follower import Follower, Outcome
 from gestrel.body.colour.search import Search
+from gestrel.body.tracker import Tracker
 from gestrel.core.body import Body
 from gestrel.core.frame import Frame
+from gestrel.core.observation import Observation
+from gestrel.core.region import Region
 
 
-class ColourTracker:
+class ColourTracker(Tracker):
     """Follows one person through one stream. Making one is cheap: the networks are shared."""
 
-    def __init__(self) -> None:
+    def __init__(self, region: Region | None = None) -> None:
+        super().__init__(region)
         self._person = 0
         self._search: Search | None = None
         self._follower: Follower | None = None
         self._last: Frame | None = None
 
-    def update(self, frame: Frame) -> Body | None:
+    def observe(self, frame: Frame) -> list[Observation]:
+        body = self._body(frame)
+        seen = body and self.region.holds(frame, *body.neck[:2])
+        return [Observation(body.person, frame, body)] if body and seen else []
+
+    def _body(self, frame: Frame) -> Body | None:
         """The followed person in the stream's next frame, or None if there is nobody.
 
         Raises:

@@ -15,8 +15,11 @@ from gestrel.body.depth.parts import Parts
 from gestrel.body.depth.room import changed_share, flat_surfaces
 from gestrel.body.depth.search import people
 from gestrel.body.depth.view import View
+from gestrel.body.tracker import Tracker
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.frame import Frame
+from gestrel.core.observation import Observation
+from gestrel.core.region import Region
 
 OVERVIEW_COLUMNS = 48
 """Cells across the view of the whole room, which only has to show large surfaces."""
@@ -39,10 +42,11 @@ _HANDS = slice(Joint.LEFT_HAND, Joint.RIGHT_HAND + 1)
 _NO_LEADS = np.full((2, 3), np.nan)
 
 
-class DepthTracker:
+class DepthTracker(Tracker):
     """Finds a person in depth video and stays with them. Use one for each stream."""
 
-    def __init__(self) -> None:
+    def __init__(self, region: Region | None = None) -> None:
+        super().__init__(region)
         self._person = 0
         self._follower: Follower | None = None
         self._hands, self._nod = Hands(), np.zeros(3)
@@ -60,7 +64,12 @@ class DepthTracker:
         hands = np.where(seen, self._hands.places, np.nan)
         return Parts.of(self._last.view, self._last.anatomy, hands)
 
-    def update(self, frame: Frame) -> Body | None:
+    def observe(self, frame: Frame) -> list[Observation]:
+        body = self._body(frame)
+        seen = body and self.region.holds(frame, *body.neck[:2])
+        return [Observation(body.person, frame, body)] if body and seen else []
+
+    def _body(self, frame: Frame) -> Body | None:
         """The body in the stream's next frame, or None if nobody is there."""
         self._last = None
         overview = Grid.thinned(frame, OVERVIEW_COLUMNS)

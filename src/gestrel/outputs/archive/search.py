@@ -10,7 +10,7 @@ from typing import Any, Self
 from gestrel.core.errors import GestrelError, NetworkError, SourceError, is_interruption
 from gestrel.core.event import Event
 from gestrel.model.model import Model, load
-from gestrel.model.one_core import one_core
+from gestrel.parallel.one_core import one_core
 
 
 @dataclass(frozen=True, slots=True)

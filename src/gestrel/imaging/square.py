@@ -12,7 +12,7 @@ BODY_MARGIN = 1.25  # the landmark network was trained with this much room aroun
 
 
 @dataclass(frozen=True, slots=True)
-class Region:
+class Square:
     """A square: its centre and side in pixels, and its clockwise turn in radians."""
 
     x: float
@@ -21,7 +21,7 @@ class Region:
     angle: float = 0.0
 
     @classmethod
-    def around_body(cls, hips: np.ndarray, top: np.ndarray) -> "Region":
+    def around_body(cls, hips: np.ndarray, top: np.ndarray) -> "Square":
         """From the two points by which both networks give the circle around a whole body."""
         right, down = map(float, top - hips)
         side = 2 * BODY_MARGIN * math.hypot(right, down)

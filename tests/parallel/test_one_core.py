@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from gestrel.model.one_core import one_core
+from gestrel.parallel.one_core import one_core
 
 
 def test_overlapping_work_stays_on_one_thread_and_the_setting_comes_back():

@@ -1,0 +1,1 @@
+"""Keeping work to one core, or spreading it over several."""
