@@ -30,8 +30,8 @@ AFTER_SAMPLING = {"activity", "edits", "entities", "grouping", "histogram", "pha
 """The modules of `motion` that only read samples."""
 DEFAULTS = Recipe()
 
-Tape = list[tuple[float, Sample | None]]
-"""Each frame's time, with its sample if it has one."""
+Tape = list[tuple[float, list[Sample]]]
+"""Each frame's time, with its samples."""
 
 
 @dataclass
@@ -97,13 +97,13 @@ class Bench:
         """As `Model.classify`: the best label, accepted or not."""
         return model.classify_track(self.track(clip, model.recipe), clip.kind, only=only).label
 
-    def spot(self, model: Model, clip: Clip) -> list[Event]:
+    def spot(self, model: Model, clip: Clip, people: int = 1) -> list[Event]:
         """As `Model.spot`."""
-        stream, tape = model.event_stream(clip.kind), self._tape(clip, model.recipe)
+        stream, tape = model.event_stream(clip.kind, people=people), self._tape(clip, model.recipe)
         return [event for step in tape for event in stream.update(*step)] + stream.flush()
 
     def track(self, clip: Clip, recipe: Recipe) -> Track | None:
-        return main_track(sample for _, sample in self._tape(clip, recipe) if sample)
+        return main_track(s for _, samples in self._tape(clip, recipe) for s in samples)
 
     def _tape(self, clip: Clip, recipe: Recipe) -> Tape:
         channels = [channel.name for channel in recipe.method.channels]
@@ -114,7 +114,7 @@ class Bench:
                 self._tapes[key] = pickle.loads(file.read_bytes())
                 return self._tapes[key]
             sampler = recipe.sampler(clip.kind)
-            self._tapes[key] = [(frame.time, sampler.update(frame)) for frame in clip.frames()]
+            self._tapes[key] = [(frame.time, sampler.sample(frame)) for frame in clip.frames()]
             if file:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with replacing(file) as draft:

@@ -123,7 +123,7 @@ def leeway(model: Model, kind: Kind, everyday: list[Track]) -> np.ndarray:
     spare = np.full(len(model.labels), LEEWAY)
     for track in everyday:
         stream = model.event_stream(kind, sensitivity=np.exp(STEEPNESS * (LEEWAY + CLEARANCE)))
-        events = [e for sample in track.samples() for e in stream.update(sample.time, sample)]
+        events = [e for sample in track.samples() for e in stream.update(sample.time, [sample])]
         for event in events + stream.flush():
             margin = logit(event.confidence) / STEEPNESS
             gesture = model.labels.index(event.label)

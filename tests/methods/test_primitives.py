@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gestrel.core.errors import SettingError
+from gestrel.core.observation import Observation
 from gestrel.core.track import Track
 from gestrel.methods.primitives import Primitives, explain, mean_ellipses
 from gestrel.methods.protocol import NO_GESTURE
-from gestrel.motion.channel import Sighting
 from gestrel.motion.edits import backwards, joined, mirrored
 from gestrel.synth import Scene, perform, render, true_bodies
 
@@ -34,11 +34,13 @@ def filmed(action, take, kind="colour", fps=15):
     scene = Scene.random(3, viewpoint=0) if take == 0 else Scene()
     camera = {"fps": fps, "size": (160, 120)}
     frames = render(performance, scene, kind=kind, **camera)
-    sightings = list(map(Sighting, frames, true_bodies(performance, scene, **camera)))
+    observations = list(
+        map(partial(Observation, 1), frames, true_bodies(performance, scene, **camera))
+    )
     (channel,) = METHOD.channels
     meter = channel.meter()
-    rows = np.array([meter(now, now) for now in sightings])
-    return Track(np.array([now.frame.time for now in sightings]), {channel.name: rows})
+    rows = np.array([meter(now, now) for now in observations])
+    return Track(np.array([now.frame.time for now in observations]), {channel.name: rows})
 
 
 def taught(method=METHOD, kind="colour"):

@@ -4,8 +4,9 @@ import pytest
 
 from gestrel.core.body import Body
 from gestrel.core.frame import Frame, Intrinsics
+from gestrel.core.observation import Observation
 from gestrel.imaging.ellipse import ellipse_axes
-from gestrel.motion.channel import Distortion, Sighting
+from gestrel.motion.channel import Distortion
 from gestrel.motion.cloud import AREA, CLOUD, XX, X, Y
 
 ROOM = cv2.resize(
@@ -20,7 +21,7 @@ def measure(images, *, fps=12.5, scale=1, necks=None):
         neck = np.array([*(necks[index] if necks else (160, 100)), np.nan]) * scale
         body = Body(0, neck, 40.0 * scale, np.full((7, 3), np.nan), np.zeros(7))
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
-        now = Sighting(Frame(index / fps, image, Intrinsics(285, 285, 160, 120)), body)
+        now = Observation(1, Frame(index / fps, image, Intrinsics(285, 285, 160, 120)), body)
         rows.append(meter(now, now))
     return np.array(rows)
 

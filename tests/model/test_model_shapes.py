@@ -41,7 +41,7 @@ def tree_of(model, path):
 
 def use(model, track):
     stream = model.event_stream(Kind.DEPTH)
-    events = [event for sample in track.samples() for event in stream.update(sample.time, sample)]
+    events = [event for sample in track.samples() for event in stream.update(sample.time, [sample])]
     return events + stream.flush() + model.matches(track, Kind.DEPTH)
 
 

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from gestrel.body.depth import DepthTracker
 from gestrel.core.body import Body, Joint
 from gestrel.core.frame import Frame, Intrinsics
+from gestrel.core.observation import Observation
 from gestrel.core.track import Track
 from gestrel.motion.changes import Hand
-from gestrel.motion.channel import Distortion, Sighting
+from gestrel.motion.channel import Distortion
 from gestrel.motion.dynamics import BOX, DYNAMICS, NORMAL, PLACE
 from gestrel.motion.palm import palm_normal
 from gestrel.motion.sampler import Sampler
@@ -23,7 +24,7 @@ def plate(normal, rng, count=60):
     return points - np.outer(points @ normal, normal)
 
 
-def sighting(time, *, slip=0.0, half=10, confidence=1.0):
+def observation(time, *, slip=0.0, half=10, confidence=1.0):
     """A still, square hand that faces the camera. The tracker places it `slip` pixels off."""
     depth = np.zeros((240, 320), np.float32)
     depth[120 - half : 120 + half, 160 - half : 160 + half] = 1.5
@@ -31,7 +32,7 @@ def sighting(time, *, slip=0.0, half=10, confidence=1.0):
     joints[Joint.RIGHT_HAND] = 160 + slip, 120, 1.5
     seen = confidence * np.isfinite(joints[:, 0])
     body = Body(1, np.array([160, 120, 2.0]), 54.0, joints, seen, depth, lambda: CORNERS)
-    return Sighting(Frame(time, depth, CAMERA), body)
+    return Observation(1, Frame(time, depth, CAMERA), body)
 
 
 def measure(now):
@@ -57,19 +58,19 @@ def test_points_on_a_line_give_no_palm(count):
 
 
 def test_a_flat_hand_gives_its_place_its_box_and_its_normal():
-    row = measure(sighting(0))
+    row = measure(observation(0))
     assert row[PLACE] == pytest.approx([0, 0, -0.5 / 0.36])
     assert row[BOX] == pytest.approx(np.hypot(0.1, 0.1) / 0.36, rel=0.15)
     assert row[NORMAL] == pytest.approx([0, 0, -1], abs=1e-3)
-    assert measure(sighting(0, half=14))[BOX] > 1.15 * row[BOX]
+    assert measure(observation(0, half=14))[BOX] > 1.15 * row[BOX]
 
 
 def test_an_unseen_hand_has_neither_size_nor_orientation():
-    assert np.isnan(measure(sighting(0, confidence=0.1))[BOX:]).all()
+    assert np.isnan(measure(observation(0, confidence=0.1))[BOX:]).all()
 
 
 def test_matched_partition_points_damp_a_slip_of_the_tracker():
-    meter, first, second = DYNAMICS.meter(), sighting(0), sighting(0.05, slip=4)
+    meter, first, second = DYNAMICS.meter(), observation(0), observation(0.05, slip=4)
     meter(first, first)
     assert 0 < meter(first, second)[Hand.RIGHT, 0] < 0.7 * measure(second)[0]
 
@@ -78,7 +79,7 @@ def test_from_colour_the_size_is_the_length_of_the_hand():
     joints = np.full((len(Joint), 3), np.nan)
     joints[[Joint.RIGHT_WRIST, Joint.RIGHT_HAND], :2] = (100, 80), (100, 60)
     body = Body(1, np.array([150, 110, np.nan]), 50.0, joints, np.ones(len(Joint)))
-    row = measure(Sighting(Frame(0, np.zeros((240, 320, 3), np.uint8), CAMERA), body))
+    row = measure(Observation(1, Frame(0, np.zeros((240, 320, 3), np.uint8), CAMERA), body))
     assert row == pytest.approx([-1, -1, 0, 0.4, np.nan, np.nan, np.nan], nan_ok=True)
 
 

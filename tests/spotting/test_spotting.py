@@ -22,7 +22,7 @@ def model(stage):
 
 def labels_in(track, model):
     stream = model.event_stream(Kind.DEPTH)
-    events = [event for sample in track.samples() for event in stream.update(sample.time, sample)]
+    events = [event for sample in track.samples() for event in stream.update(sample.time, [sample])]
     return [event.label for event in events + stream.flush()]
 
 

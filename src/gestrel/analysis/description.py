@@ -12,6 +12,7 @@ from gestrel.core.track import Track
 from gestrel.motion.activity import moving_part
 from gestrel.motion.changes import STEP, Hand, Property, change_sequences
 from gestrel.motion.dynamics import DYNAMICS
+from gestrel.motion.paths import neck_path
 
 BLUR = (1, 4, 6, 4, 1)
 """Weights over five ticks: enough to steady a path, and too little to flatten a quick wave."""
@@ -107,7 +108,7 @@ def movers(track: Track) -> list[Mover]:
     palms = np.zeros((len(Hand), len(ticks)))
     if DYNAMICS.name in track.channels:
         palms = change_sequences(track).courses[:, Property.ORIENTATION]
-    journey = np.cumsum(track["travel"] * track.intervals[:, None], axis=0)
+    journey = neck_path(track)
     parts = list(_moving_hands([_hand_path(track, hand, ticks) for hand in Hand], palms))
     if np.ptp(journey, axis=0).max() >= LEAST_JOURNEY:
         parts.append(("body", _even(track.times, journey, ticks), np.zeros(len(ticks)), False))

@@ -7,7 +7,6 @@ from typing import Any
 from gestrel.analysis.description import describe
 from gestrel.analysis.differences import differences
 from gestrel.analysis.spelling import Spelling
-from gestrel.body import body_tracker
 from gestrel.core.event import Verdict
 from gestrel.core.frame import Kind
 from gestrel.core.track import Track
@@ -17,7 +16,6 @@ from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.motion.activity import moving_part
 from gestrel.motion.dynamics import DYNAMICS
-from gestrel.motion.sampler import Sampler
 from gestrel.sources import CameraSettings, open_source
 from gestrel.spotting.judge import confidence
 
@@ -81,9 +79,7 @@ def explain(
     recipe = model.recipe if model else Recipe()
     opened = model.open(clip, **camera) if model else open_source(clip, CameraSettings(**camera))
     with opened as source:
-        tracker = body_tracker(source.kind, recipe.reference)
-        sampler = Sampler(tracker, (*recipe.method.channels, DYNAMICS))
-        track = main_track(clip_samples(source, sampler))
+        track = main_track(clip_samples(source, recipe.sampler(source.kind, extra=[DYNAMICS])))
     judgement = judge(model, track, source.kind) if model and track else None
     return Explanation(source.name, track, describe(track), judgement)
 

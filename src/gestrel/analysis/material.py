@@ -11,8 +11,8 @@ from gestrel.motion.activity import movement, moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import Recording, Source
 
-Moment = tuple[float, Sample | None]
-"""A frame's time, and its sample if it has one."""
+Moment = tuple[float, list[Sample]]
+"""A frame's time, and its samples."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +53,13 @@ def spans_in(lesson: Lesson) -> list[Clip]:
 
 
 def moments_of(source: Source, sampler: Sampler) -> Iterator[Moment]:
-    return ((frame.time, sampler.update(frame)) for frame in source)
+    return ((frame.time, sampler.sample(frame)) for frame in source)
 
 
 def examples_in(recording: Recording, moments: Sequence[Moment]) -> Iterator[Example]:
     """Cut out of a long recording each span in which someone moves."""
     for span in recording.spans or ():
         start, end = span.start - MARGIN, span.end + MARGIN
-        track = span_track(sample for time, sample in moments if sample and start <= time <= end)
+        track = span_track(s for time, samples in moments if start <= time <= end for s in samples)
         if track and (span.label == OTHER or moving_part(track)):
             yield Example(span.label, f"{recording.path.name} at {span.start:g} s", track)

@@ -38,6 +38,8 @@ class Event:
     Attributes:
         decided: The time of the frame on which the event was reported.
         confidence: From 0 to 1; 0.5 is the gesture's learned threshold.
+        person: Who performed it. The number stays the same while they are in view.
+        position: Where their neck was, or a lone hand's palm, in pixels of the source as given.
     """
 
     label: str
@@ -46,6 +48,8 @@ class Event:
     decided: float
     confidence: float
     measures: Measures
+    person: int = 1
+    position: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,3 +47,9 @@ class Observation:
     @property
     def _larger_hand(self) -> Hand:
         return max(filter(None, self.hands), key=lambda hand: hand.size)
+
+
+class BodyObservation(Observation):
+    """For type annotations: an observation that is known to have a body."""
+
+    body: Body

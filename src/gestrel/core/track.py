@@ -8,11 +8,18 @@ import numpy as np
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """The value of each channel at one moment. `stint` changes whenever the track is broken."""
+    """The value of each channel, for one person at one moment.
+
+    Attributes:
+        tracklet: Numbers each unbroken run of one person's samples.
+        person, position: As in `Observation`.
+    """
 
     time: float
-    stint: int
     values: Mapping[str, np.ndarray]
+    tracklet: int = 1
+    person: int = 1
+    position: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
@@ -53,7 +60,7 @@ class Track:
 
     def samples(self) -> Iterator[Sample]:
         for row, time in enumerate(self.times.tolist()):
-            yield Sample(time, 0, {name: v[row] for name, v in self.channels.items()})
+            yield Sample(time, {name: v[row] for name, v in self.channels.items()})
 
     def rows(self, rows: slice | np.ndarray) -> "Track":
         return Track(self.times[rows], {name: v[rows] for name, v in self.channels.items()})

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby
 
 from gestrel.core.errors import DataError, GestrelError, SourceError
 from gestrel.core.frame import Frame, Kind
@@ -12,11 +11,11 @@ from gestrel.core.span import OTHER, Span
 from gestrel.core.track import Sample, Track
 from gestrel.model.jobs import as_done, in_order, process_lost
 from gestrel.model.recipe import Recipe
-from gestrel.motion.activity import movement, moving_part
+from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, Source, open_source
-from gestrel.spotting.strays import performance
+from gestrel.spotting.strays import performance, performers_track
 
 LONGEST_EXAMPLE = 60.0
 """Seconds of one performance. A slow gesture with a wait on either side takes about ten."""
@@ -116,21 +115,26 @@ def clip_samples(
 
 def samples_of(frames: Iterable[Frame], sampler: Sampler) -> Iterator[Sample]:
     with one_core():
-        yield from filter(None, map(sampler.update, frames))
+        for frame in frames:
+            yield from sampler.sample(frame)
 
 
 def main_track(samples: Iterable[Sample]) -> Track | None:
     """The unbroken track of the performance in a clip's samples; None if nobody was seen."""
-    return performance(_tracks(samples))
+    return performance(tracks_of(samples))
 
 
 def span_track(samples: Iterable[Sample]) -> Track | None:
     """The same for a span that someone marked, all of which is meant."""
-    return max(_tracks(samples), key=movement, default=None)
+    return performers_track(tracks_of(samples))
 
 
-def _tracks(samples: Iterable[Sample]) -> list[Track]:
-    return [Track.of(list(run)) for _, run in groupby(samples, key=lambda sample: sample.stint)]
+def tracks_of(samples: Iterable[Sample]) -> list[Track]:
+    """Each unbroken run of one person's samples."""
+    tracklets: dict[int, list[Sample]] = {}
+    for sample in samples:
+        tracklets.setdefault(sample.tracklet, []).append(sample)
+    return [Track.of(run) for run in tracklets.values()]
 
 
 def _within(source: Source, limit: float) -> Iterator[Frame]:
@@ -201,5 +205,5 @@ def _examples(
         remedy = "It was left out; record it again with the whole movement"
         yield label, DataError(subject, "nobody moves", remedy)
     else:
-        for each in _tracks(samples) if label == OTHER else [track]:
+        for each in tracks_of(samples) if label == OTHER else [track]:
             yield label, Example(label, name, each)

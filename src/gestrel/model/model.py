@@ -4,11 +4,14 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
+from gestrel.body import MOST_PEOPLE
 from gestrel.core.errors import ModelError, SettingError
 from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Kind
+from gestrel.core.region import Region
 from gestrel.core.track import Track
 from gestrel.model import storage
 from gestrel.model.advice import Advice
@@ -25,6 +28,7 @@ from gestrel.spotting.stream import EventStream
 
 Path = str | os.PathLike[str]
 Labels = str | Iterable[str] | None
+Edges = Region | Iterable[float] | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,7 +36,9 @@ class Model:
     """Gestures that were learned. Get one from `gestrel.train` or `gestrel.load`.
 
     In its methods, `only` narrows the gestures that are reported, `sensitivity` multiplies the odds
-    of every match, and `camera` is any field of `CameraSettings`, such as `mirrored`.
+    of every match, `people` is how many are heard at once, `region` is the left, top, right and
+    bottom of the part of the picture that counts, as fractions, and `camera` is any field of
+    `CameraSettings`, such as `mirrored`.
     """
 
     labels: tuple[str, ...]
@@ -46,10 +52,19 @@ class Model:
         storage.write(path, {name: getattr(self, name) for name in self.__slots__})
 
     def spot(
-        self, source: Path, *, only: Labels = None, sensitivity: float = 1.0, **camera: Any
+        self,
+        source: Path,
+        *,
+        only: Labels = None,
+        sensitivity: float = 1.0,
+        people: int = 1,
+        region: Edges = None,
+        **camera: Any,
     ) -> Iterator[Event]:
         """Yield each gesture in a file or from a camera, as soon as it is decided."""
-        spotter = self.spotter(only=only, sensitivity=sensitivity, **camera)  # checks them now
+        spotter = self.spotter(  # checks them now
+            only=only, sensitivity=sensitivity, people=people, region=region, **camera
+        )
 
         def events() -> Iterator[Event]:
             with self.open(source, **camera) as frames:
@@ -65,17 +80,22 @@ class Model:
         channel_order: ChannelOrder | None = None,
         only: Labels = None,
         sensitivity: float = 1.0,
+        people: int = 1,
+        region: Edges = None,
         **camera: Any,
     ) -> Spotter:
         """A spotter for your own loop. Colour pictures need `channel_order`: "rgb" or "bgr"."""
-        wanted = self._wanted(only)
+        wanted, within = self._wanted(only), Region.of(region)
+        if not (isinstance(people, Integral) and 1 <= people <= MOST_PEOPLE):
+            remedy = f"Give a whole number from 1 to {MOST_PEOPLE}"
+            raise SettingError("people", f"cannot be {people!r}", remedy)
         if not 0 < sensitivity < math.inf:
             remedy = "Give more than 0: 2 accepts more, and 0.5 less, than the default of 1"
             raise SettingError("sensitivity", f"cannot be {sensitivity}", remedy)
 
         def start(kind: Kind) -> tuple[Sampler, EventStream]:
-            events = self.event_stream(kind, only=wanted, sensitivity=sensitivity)
-            return self.recipe.sampler(kind), events
+            events = self.event_stream(kind, only=wanted, sensitivity=sensitivity, people=people)
+            return self.recipe.sampler(kind, region=within), events
 
         return Spotter(start, CameraSettings.of(camera), channel_order)
 
@@ -100,12 +120,16 @@ class Model:
             return self.event_stream(kind).verdicts(segment)
 
     def event_stream(
-        self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0
+        self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0, people: int = 1
     ) -> EventStream:
         """The last stage of a spotter alone, for samples that are already measured."""
         recogniser = self._recogniser(kind, "The picture")
         return EventStream(
-            recogniser, self.labels, wanted=self._wanted(only), sensitivity=sensitivity
+            recogniser,
+            self.labels,
+            wanted=self._wanted(only),
+            sensitivity=sensitivity,
+            people=people,
         )
 
     def open(self, source: Path, **camera: Any) -> Source:

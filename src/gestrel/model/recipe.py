@@ -1,12 +1,15 @@
 """The choices that a model is trained with."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gestrel.body import body_tracker
 from gestrel.core.errors import SettingError
 from gestrel.core.frame import Kind
+from gestrel.core.region import Region
 from gestrel.methods.elastic import Elastic
 from gestrel.methods.protocol import Method
+from gestrel.motion.channel import Channel
 from gestrel.motion.sampler import Sampler
 
 
@@ -29,6 +32,12 @@ class Recipe:
             cause = f"cannot be used with {self.method.name}, which needs to find the hands"
             raise SettingError("reference", cause, "Leave it out, or use the method primitives")
 
-    def sampler(self, kind: Kind) -> Sampler:
-        """A new sampler that measures what the method needs."""
-        return Sampler(body_tracker(kind, self.reference), self.method.channels)
+    def sampler(
+        self, kind: Kind, *, region: Region | None = None, extra: Iterable[Channel] = ()
+    ) -> Sampler:
+        """A new sampler that measures what the method needs, and the `extra` channels.
+
+        Spotting, training and every application get their tracker here, and nowhere else.
+        """
+        tracker = body_tracker(kind, self.reference, region=region)
+        return Sampler(tracker, (*self.method.channels, *extra))

@@ -1,4 +1,4 @@
-"""The per-frame pipeline: frame → body → sample → events."""
+"""The per-frame pipeline: frame → observations → samples → events."""
 
 import logging
 import math
@@ -11,6 +11,7 @@ from gestrel.core.body import Body
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Frame, Kind
+from gestrel.core.observation import Observation
 from gestrel.core.track import Track
 from gestrel.motion.sampler import LONGEST_INTERVAL, Sampler
 from gestrel.parallel.one_core import one_core
@@ -19,7 +20,7 @@ from gestrel.spotting.stream import EventStream
 
 ChannelOrder = Literal["rgb", "bgr"]
 STALLS = 10
-"""Long gaps between frames, in a row, that are no hiccup but the source's own pace."""
+"""Frames in a row that come late, or no later at all, after which it is no hiccup."""
 
 log = logging.getLogger("gestrel")
 
@@ -39,10 +40,16 @@ class Spotter:
         self._time, self._stalls = math.inf, 0
 
     @property
+    def observations(self) -> list[Observation]:
+        """Everyone in the latest picture, the nearest first, in pixels of its unmirrored form."""
+        return self._stages[0].observations if self._stages else []
+
+    @property
     def body(self) -> Body | None:
-        """The person in the latest picture, in pixels of its unmirrored form; None if nobody."""
-        sighting = self._stages[0].sighting if self._stages else None
-        return sighting.body if sighting else None
+        """Of whoever made `segment`, or else of the nearest person; None if nobody is seen."""
+        performer = self._stages[1].performer if self._stages else None
+        ranked = sorted(self.observations, key=lambda seen: seen.person != performer)
+        return ranked[0].body if ranked else None
 
     @property
     def segment(self) -> Track | None:
@@ -77,17 +84,20 @@ class Spotter:
         self._check_pace(frame.time)
         sampler, events = self._stages
         with one_core():
-            return events.update(frame.time, sampler.update(frame))
+            return events.update(frame.time, sampler.sample(frame))
 
     def flush(self) -> list[Event]:
         """End the stream and return its last events. The next picture begins a new stream."""
-        stages, self._stages = self._stages, None
+        stages, self._stages, self._stalls = self._stages, None, 0
         with one_core():
             return stages[1].flush() if stages else []
 
     def _check_pace(self, time: float) -> None:
         gap, self._time = time - self._time, time
-        self._stalls = self._stalls + 1 if gap > LONGEST_INTERVAL else 0
+        self._stalls = 0 if 0 < gap <= LONGEST_INTERVAL else self._stalls + 1
+        if self._stalls == STALLS and gap <= 0:
+            remedy = "Give each picture its own time, such as time.monotonic()"
+            raise SettingError("time", f"has not risen for {STALLS} pictures", remedy)
         if self._stalls == STALLS:
             log.warning(
                 "Frames are %.1f s apart, which is too far to follow a movement. "

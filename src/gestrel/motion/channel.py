@@ -1,20 +1,11 @@
 """What every channel of a track provides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from gestrel.core.body import Body
-from gestrel.core.frame import Frame
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    """A frame with the body that was found in it."""
-
-    frame: Frame
-    body: Body
+from gestrel.core.observation import BodyObservation
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +19,8 @@ class Distortion:
     shift: np.ndarray
 
 
-Meter = Callable[[Sighting, Sighting], np.ndarray]
-"""Gives a channel's value from the previous sighting and the present one (at first, the same)."""
+Meter = Callable[[BodyObservation, BodyObservation], np.ndarray]
+"""Gives a value from the previous observation and the present one (at first, the same)."""
 
 
 def _unchanged(values: np.ndarray, *_: object) -> np.ndarray:
@@ -42,15 +33,19 @@ class Channel:
 
     Attributes:
         meter: Makes the meter for one person.
+        blank: The row of someone of whom nothing is seen. Every row has its shape.
         mirror: The rows had the performer's mirror image moved.
         reverse: The rows had time run backwards. Their order is handled apart.
         distort: The rows had the performer moved a little differently.
         is_rate: The values are per second, so they grow when a performance is sped up.
+        needs_body: Of a lone hand it is `blank`. Otherwise its meter takes any observation.
     """
 
     name: str
     meter: Callable[[], Meter]
+    blank: np.ndarray = field(compare=False)
     mirror: Callable[[np.ndarray], np.ndarray] = _unchanged
     reverse: Callable[[np.ndarray], np.ndarray] = _unchanged
     distort: Callable[[np.ndarray, Distortion], np.ndarray] = _unchanged
     is_rate: bool = False
+    needs_body: bool = True

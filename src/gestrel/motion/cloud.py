@@ -12,10 +12,11 @@ import numpy as np
 
 from gestrel.core.body import Body
 from gestrel.core.frame import Kind
+from gestrel.core.observation import BodyObservation
 from gestrel.imaging.crop import crop, thumbnail
 from gestrel.imaging.ellipse import ellipse_axes, moments
 from gestrel.imaging.regions import double_difference, grow_regions
-from gestrel.motion.channel import Channel, Distortion, Sighting
+from gestrel.motion.channel import Channel, Distortion
 
 AREA, X, Y, XX, XY, YY = range(6)
 COLUMNS = 6
@@ -77,13 +78,13 @@ class _Window:
         height = min(self.y + half, image.shape[0]) - max(self.y - half, 0)
         return min(width, height) / self.side
 
-    def cut(self, sighting: Sighting) -> np.ndarray:
+    def cut(self, observation: BodyObservation) -> np.ndarray:
         """(PIXELS, PIXELS, channels): levels of colour, or metres."""
-        if sighting.frame.kind is Kind.COLOUR:
-            return thumbnail(sighting.frame.image, self.x, self.y, self.side, PIXELS)
-        silhouette = sighting.body.silhouette
+        if observation.frame.kind is Kind.COLOUR:
+            return thumbnail(observation.frame.image, self.x, self.y, self.side, PIXELS)
+        silhouette = observation.body.silhouette
         fine = crop(
-            sighting.frame.image if silhouette is None else silhouette,
+            observation.frame.image if silhouette is None else silhouette,
             (self.x, self.y),
             self.side / (2 * PIXELS),
             (2 * PIXELS, 2 * PIXELS),
@@ -100,9 +101,9 @@ class CloudMeter:
     def __init__(self, step: float) -> None:
         self._step = step
         self._window: _Window | None = None
-        self._recent: list[tuple[Sighting, np.ndarray]] = []
+        self._recent: list[tuple[BodyObservation, np.ndarray]] = []
 
-    def __call__(self, _: Sighting, now: Sighting) -> np.ndarray:
+    def __call__(self, _: BodyObservation, now: BodyObservation) -> np.ndarray:
         wanted = _Window.around(now.body)
         if self._window is None or not self._window.is_near(wanted):
             self._window = wanted
@@ -121,7 +122,7 @@ class CloudMeter:
         return min(range(earliest, index), key=lambda i: abs(times[index] - times[i] - self._step))
 
 
-def _cloud(pictures: list[np.ndarray], window: _Window, now: Sighting) -> np.ndarray:
+def _cloud(pictures: list[np.ndarray], window: _Window, now: BodyObservation) -> np.ndarray:
     if now.frame.kind is Kind.COLOUR:
         brightness = max(*cv2.mean(pictures[1]), DARKEST)
         high, low = (share * brightness for share in COLOUR_THRESHOLDS)
@@ -173,7 +174,13 @@ def _distort(clouds: np.ndarray, distortion: Distortion) -> np.ndarray:
 
 def cloud_channel(step: float) -> Channel:
     """The cloud between pictures that are `step` seconds apart."""
-    return Channel("cloud", partial(CloudMeter, step), mirror=_mirror, distort=_distort)
+    return Channel(
+        "cloud",
+        partial(CloudMeter, step),
+        np.zeros(COLUMNS, np.float32),
+        mirror=_mirror,
+        distort=_distort,
+    )
 
 
 CLOUD = cloud_channel(STEP)

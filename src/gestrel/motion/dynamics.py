@@ -6,9 +6,10 @@ import numpy as np
 
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.compiled import kernel
-from gestrel.motion.channel import Channel, Distortion, Sighting
+from gestrel.core.observation import BodyObservation
+from gestrel.motion.channel import Channel, Distortion
 from gestrel.motion.palm import palm_normal
-from gestrel.motion.paths import JOINTS, shoulder_metres
+from gestrel.motion.paths import JOINTS, joints_of, shoulder_metres
 
 PLACE, BOX, NORMAL = slice(0, 3), 3, slice(4, 7)
 """The columns of `DYNAMICS`."""
@@ -35,12 +36,11 @@ class DynamicsMeter:
     """Measures both hands of one person."""
 
     def __init__(self) -> None:
-        self._joints = JOINTS.meter()
         self._outlines = [_NO_POINTS, _NO_POINTS]  # the last partition points, from their hand
         self._offsets = np.zeros((2, 3))  # of the summed matches from the tracked hand
 
-    def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
-        body, joints = now.body, self._joints(before, now)
+    def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
+        body, joints = now.body, joints_of(now)
         rows = np.full((2, COLUMNS), np.nan, np.float32)
         rows[:, PLACE] = joints[_HANDS]
         if body.silhouette is None or body.partition_points is None:
@@ -147,7 +147,11 @@ def _distort(rows: np.ndarray, distortion: Distortion) -> np.ndarray:
 
 
 DYNAMICS = Channel(
-    "dynamics", DynamicsMeter, mirror=lambda rows: rows[:, ::-1] * _FLIP, distort=_distort
+    "dynamics",
+    DynamicsMeter,
+    np.full((2, COLUMNS), np.nan, np.float32),
+    mirror=lambda rows: rows[:, ::-1] * _FLIP,
+    distort=_distort,
 )
 """(2, COLUMNS) for the left hand and the right. NaN where there is no measurement.
 

@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from gestrel.core.compiled import fast_kernel, kernel
+from gestrel.core.observation import BodyObservation
 from gestrel.imaging.crop import crop, picks, thumbnail
 from gestrel.imaging.flow import dense_flow
-from gestrel.motion.channel import Channel, Distortion, Sighting
+from gestrel.motion.channel import Channel, Distortion
 from gestrel.motion.paths import shoulder_metres
 
 CELLS = 8
@@ -53,13 +54,13 @@ Window = tuple[float, float, float]
 
 
 class FieldMeter:
-    """Measures the field between two sightings of one person."""
+    """Measures the field between two observations of one person."""
 
     def __init__(self) -> None:
         self._activity = math.inf
-        self._last_cut: tuple[Sighting, Window, np.ndarray] | None = None
+        self._last_cut: tuple[BodyObservation, Window, np.ndarray] | None = None
 
-    def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
+    def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
         if before is now:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
         field = self._measure(before, now)
@@ -67,7 +68,7 @@ class FieldMeter:
         self._activity = min(activity, limit)
         return field * np.float32(limit / activity) if activity > limit else field
 
-    def _measure(self, before: Sighting, now: Sighting) -> np.ndarray:
+    def _measure(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
         # Both pictures are cut by the same window, so a wobble of the tracker is not motion.
         (x, y, z), unit = now.body.neck.tolist(), float(now.body.shoulder_width)
         window = x, y + WINDOW_DROP * unit, WINDOW * unit
@@ -88,11 +89,11 @@ class FieldMeter:
         flow = dense_flow(grey_before, grey_now)
         return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
 
-    def _grey(self, sighting: Sighting, window: Window) -> np.ndarray:
+    def _grey(self, observation: BodyObservation, window: Window) -> np.ndarray:
         """While the window stays put, each frame is cut only once."""
         last = self._last_cut
-        if last is None or last[0] is not sighting or last[1] != window:
-            last = self._last_cut = sighting, window, _cut_grey(sighting.frame.image, window)
+        if last is None or last[0] is not observation or last[1] != window:
+            last = self._last_cut = observation, window, _cut_grey(observation.frame.image, window)
         return last[2]
 
 
@@ -259,6 +260,7 @@ def _distort(fields: np.ndarray, distortion: Distortion) -> np.ndarray:
 FIELD = Channel(
     "field",
     FieldMeter,
+    np.zeros((CELLS, CELLS, WAYS), np.float32),
     mirror=lambda fields: fields[:, :, ::-1][..., _MIRRORED_WAYS],
     reverse=lambda fields: fields[..., _REVERSED_WAYS],
     distort=_distort,

@@ -12,7 +12,8 @@ import numpy as np
 
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.frame import Kind
-from gestrel.motion.channel import Channel, Distortion, Sighting
+from gestrel.core.observation import BodyObservation
+from gestrel.motion.channel import Channel, Distortion
 
 if TYPE_CHECKING:
     from gestrel.imaging.square import Square
@@ -40,7 +41,7 @@ class FingerMeter:
         self._looked_at = np.full(2, -math.inf)
         self._thumbnails: dict[int, tuple[Square, np.ndarray]] = {}
 
-    def __call__(self, before: Sighting, now: Sighting) -> np.ndarray:
+    def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
         if now.frame.kind is Kind.DEPTH:
             return _NONE
         body, time, hands = now.body, now.frame.time, slice(Joint.LEFT_HAND, None)
@@ -63,7 +64,7 @@ class FingerMeter:
         region, earlier = self._thumbnails[side]
         return bool(np.abs(_thumbnail(region, image) - earlier).mean() > CHANGE)
 
-    def _look(self, side: int, now: Sighting) -> None:
+    def _look(self, side: int, now: BodyObservation) -> None:
         from gestrel.body.colour.hand import find_hand, hand_region
 
         wrist, finger = now.body.joints[[Joint.LEFT_WRIST + side, Joint.LEFT_HAND + side], :2]
@@ -93,4 +94,4 @@ def _distort(shapes: np.ndarray, distortion: Distortion) -> np.ndarray:
     return moved
 
 
-FINGERS = Channel("fingers", FingerMeter, mirror=_mirror, distort=_distort)
+FINGERS = Channel("fingers", FingerMeter, _NONE, mirror=_mirror, distort=_distort)

@@ -4,7 +4,9 @@ import numpy as np
 
 from gestrel.core.body import Joint
 from gestrel.core.compiled import kernel
-from gestrel.motion.channel import Channel, Distortion, Sighting
+from gestrel.core.observation import BodyObservation
+from gestrel.core.track import Track
+from gestrel.motion.channel import Channel, Distortion
 
 _OPPOSITE = [
     Joint.HEAD,
@@ -15,12 +17,12 @@ _OPPOSITE = [
 _FLIP = np.array([-1, 1, 1], np.float32)
 
 
-def shoulder_metres(now: Sighting) -> float:
+def shoulder_metres(now: BodyObservation) -> float:
     """The length of the body unit; NaN from colour."""
     return now.body.shoulder_width * now.body.neck[2] / now.frame.intrinsics.fx
 
 
-def _from_neck(points: np.ndarray, now: Sighting) -> np.ndarray:
+def _from_neck(points: np.ndarray, now: BodyObservation) -> np.ndarray:
     """Rows of pixel x, pixel y and metres, in body units. Colour has no third axis: it reads 0."""
     camera = now.frame.intrinsics
     lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
@@ -45,21 +47,31 @@ def _in_body_units(
     return places
 
 
-def _joints(_: Sighting, now: Sighting) -> np.ndarray:
+def joints_of(now: BodyObservation) -> np.ndarray:
+    """A row of `JOINTS`."""
     return _from_neck(now.body.joints, now)
 
 
-def _confidence(_: Sighting, now: Sighting) -> np.ndarray:
+def neck_path(track: Track) -> np.ndarray:
+    """(samples, 3): how far the neck has come since the track began, in body units."""
+    return np.cumsum(track["travel"] * track.intervals[:, None], axis=0)
+
+
+def _joints(_: BodyObservation, now: BodyObservation) -> np.ndarray:
+    return joints_of(now)
+
+
+def _confidence(_: BodyObservation, now: BodyObservation) -> np.ndarray:
     return now.body.confidence.astype(np.float32)
 
 
-def _travel(before: Sighting, now: Sighting) -> np.ndarray:
+def _travel(before: BodyObservation, now: BodyObservation) -> np.ndarray:
     if before is now:
         return np.zeros(3, np.float32)
     return _from_neck(before.body.neck[None], now)[0] / (before.frame.time - now.frame.time)
 
 
-def _size(_: Sighting, now: Sighting) -> np.ndarray:
+def _size(_: BodyObservation, now: BodyObservation) -> np.ndarray:
     return np.array(shoulder_metres(now), np.float32)
 
 
@@ -72,18 +84,29 @@ def _distort_joints(joints: np.ndarray, distortion: Distortion) -> np.ndarray:
 JOINTS = Channel(
     "joints",
     lambda: _joints,
+    np.full((len(Joint), 3), np.nan, np.float32),
     mirror=lambda joints: joints[:, _OPPOSITE] * _FLIP,
     distort=_distort_joints,
 )
 """(len(Joint), 3) positions in body units. NaN where the tracker has no guess."""
 
-CONFIDENCE = Channel("confidence", lambda: _confidence, mirror=lambda rows: rows[:, _OPPOSITE])
+CONFIDENCE = Channel(
+    "confidence",
+    lambda: _confidence,
+    np.zeros(len(Joint), np.float32),
+    mirror=lambda rows: rows[:, _OPPOSITE],
+)
 """(len(Joint),) from 0 to 1."""
 
 TRAVEL = Channel(
-    "travel", lambda: _travel, mirror=lambda rows: rows * _FLIP, reverse=np.negative, is_rate=True
+    "travel",
+    lambda: _travel,
+    np.zeros(3, np.float32),
+    mirror=lambda rows: rows * _FLIP,
+    reverse=np.negative,
+    is_rate=True,
 )
 """(3,) the neck's velocity through the room, in body units a second."""
 
-SIZE = Channel("size", lambda: _size)
+SIZE = Channel("size", lambda: _size, np.array(np.nan, np.float32))
 """The shoulder width in metres. NaN from colour."""

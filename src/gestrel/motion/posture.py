@@ -14,6 +14,8 @@ AT_EASE = np.array(
     np.float32,
 )
 """Each `Joint` of someone standing with their arms hanging, in body units."""
+RAISED_HEIGHT = 1.0
+"""Body units below the neck, above which a hand is up: clear of the waist, or of a desk."""
 
 
 def posture(joints: np.ndarray) -> np.ndarray:
@@ -24,3 +26,8 @@ def posture(joints: np.ndarray) -> np.ndarray:
 def hands(joints: np.ndarray) -> np.ndarray:
     """(..., 2, 3): the left and the right hand of the `posture`."""
     return posture(joints)[..., Joint.LEFT_HAND :, :]
+
+
+def are_raised(joints: np.ndarray) -> np.ndarray:
+    """(..., 2): whether the left and the right hand are up."""
+    return hands(joints)[..., 1] < RAISED_HEIGHT

@@ -2,12 +2,18 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import cast
+
+import numpy as np
 
 from gestrel.body import Tracker
 from gestrel.core.frame import Frame
+from gestrel.core.observation import BodyObservation, Observation
 from gestrel.core.track import Sample
 from gestrel.imaging.repeats import RepeatTest
-from gestrel.motion.channel import Channel, Meter, Sighting
+from gestrel.motion.channel import Channel, Meter
 from gestrel.motion.channels import BASIC
 
 SHORTEST_INTERVAL = 0.045
@@ -15,51 +21,78 @@ SHORTEST_INTERVAL = 0.045
 LONGEST_REPEAT = 0.19
 """Seconds for which a picture may be sent again. After that, it is stillness."""
 LONGEST_INTERVAL = 0.5
-"""Seconds without a sighting after which a movement cannot be pieced together."""
+"""Seconds without an observation after which a movement cannot be pieced together."""
+
+
+@dataclass(slots=True)
+class _Tracklet:
+    """An unbroken run of observations of one person."""
+
+    number: int
+    last: Observation
+    meters: dict[str, Meter] = field(default_factory=dict)
+
+    def measure(self, channel: Channel, now: Observation) -> np.ndarray:
+        """A meter starts afresh when a lone hand's body comes into view, which is no movement."""
+        if channel.needs_body and now.body is None:
+            self.meters.pop(channel.name, None)
+            return channel.blank
+        before = self.last
+        if channel.name not in self.meters:
+            self.meters[channel.name], before = channel.meter(), now
+        return self.meters[channel.name](*cast("list[BodyObservation]", [before, now]))
+
+    def reaches(self, frame: Frame) -> bool:
+        before = self.last.frame
+        is_soon = 0 < frame.time - before.time <= LONGEST_INTERVAL
+        return is_soon and frame.image.shape == before.image.shape
 
 
 class Sampler:
-    """Follows one person through a stream, and measures the basic channels and the given ones.
+    """Measures the basic channels, and the given ones, of everyone in a stream.
 
     Attributes:
-        sighting: What the last frame that was looked at showed; None if nobody.
+        observations: Everyone in the last frame that was tracked, the nearest first.
     """
 
     def __init__(self, tracker: Tracker, channels: Iterable[Channel]) -> None:
         self._tracker = tracker
-        self._channels = (*BASIC, *channels)
-        self._meters: dict[str, Meter] = {}
-        self._stint = 0
-        self._looked_at = -math.inf
+        self._channels = {channel.name: channel for channel in (*BASIC, *channels)}
+        self._tracklets: dict[int, _Tracklet] = {}
+        self._numbers = count(1)
+        self._sampled = -math.inf
         self._repeats = RepeatTest()
-        self._before: Sighting | None = None
-        self.sighting: Sighting | None = None
+        self.observations: list[Observation] = []
+
+    def sample(self, frame: Frame, *, always_track: bool = False) -> list[Sample]:
+        """A sample of each person; none at all if the frame adds too little to the last one.
+
+        Args:
+            always_track: Bring `observations` up to date even then.
+        """
+        is_due = self._is_due(frame)
+        if is_due or always_track:
+            self.observations = self._tracker.observe(frame)
+        if not is_due:
+            return []
+        self._sampled = frame.time
+        self._tracklets = {p: t for p, t in self._tracklets.items() if t.reaches(frame)}
+        return [self._measure(observation) for observation in self.observations]
 
     def update(self, frame: Frame) -> Sample | None:
-        """The frame's sample; None if nobody is seen, or it adds too little to the last one."""
-        elapsed = frame.time - self._looked_at
+        """Like `sample`, for a scene with one person: the nearest one's sample, if any."""
+        return next(iter(self.sample(frame)), None)
+
+    def _is_due(self, frame: Frame) -> bool:
+        elapsed = frame.time - self._sampled
         if 0 <= elapsed < SHORTEST_INTERVAL:
-            return None
-        if not self._repeats.is_new(frame.image, overdue=not 0 <= elapsed <= LONGEST_REPEAT):
-            return None
-        self._looked_at = frame.time
-        body = self._tracker.update(frame)
-        if body is None:
-            self.sighting = None
-            return None
-        before, now = self._before, Sighting(frame, body)
-        if before is None or not _continues(before, now):
-            self._meters = {channel.name: channel.meter() for channel in self._channels}
-            self._stint += 1
-            before = now
-        self._before = self.sighting = now
-        values = {name: meter(before, now) for name, meter in self._meters.items()}
-        return Sample(frame.time, self._stint, values)
+            return False
+        return self._repeats.is_new(frame.image, overdue=not 0 <= elapsed <= LONGEST_REPEAT)
 
-
-def _continues(before: Sighting, now: Sighting) -> bool:
-    return (
-        before.body.person == now.body.person
-        and before.frame.image.shape == now.frame.image.shape
-        and 0 < now.frame.time - before.frame.time <= LONGEST_INTERVAL
-    )
+    def _measure(self, now: Observation) -> Sample:
+        if now.person not in self._tracklets:
+            self._tracklets[now.person] = _Tracklet(next(self._numbers), now)
+        tracklet = self._tracklets[now.person]
+        values = {name: tracklet.measure(channel, now) for name, channel in self._channels.items()}
+        tracklet.last = now
+        return Sample(now.frame.time, values, tracklet.number, now.person, now.position)

@@ -4,6 +4,7 @@ import numpy as np
 
 from gestrel.core.event import Measures, Quantity
 from gestrel.core.track import Track
+from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import has_stroke, stroke
 from gestrel.motion.posture import hands
 
@@ -27,7 +28,7 @@ def measure(segment: Track) -> Measures:
     paths = hands(segment["joints"]).transpose(1, 0, 2)
     extents = np.array([_extent(path) for path in paths])
     if extents.max() < TAKES_PART:
-        hand, path = None, np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0)
+        hand, path = None, neck_path(segment)
     else:
         both = extents.min() >= max(TAKES_PART, BOTH_SHARE * extents.max())
         hand, path = (

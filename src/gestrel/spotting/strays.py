@@ -7,6 +7,7 @@ import numpy as np
 
 from gestrel.core.track import Track
 from gestrel.motion.activity import STIRRING, activity, movement
+from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import RISE, returns
 from gestrel.motion.posture import hands
 from gestrel.spotting.rests import HANDS_DOWN, LULL_SHARE
@@ -19,7 +20,12 @@ WALK = 1.2
 
 def performance(tracks: Iterable[Track]) -> Track | None:
     """Of one clip's unbroken tracks, the part that was meant; None if there are none."""
-    ranked = sorted(map(_without_strays, tracks), key=movement, reverse=True)
+    return performers_track(map(_without_strays, tracks))
+
+
+def performers_track(tracks: Iterable[Track]) -> Track | None:
+    """The one that moves most, unless that is a passer-by's and someone else raises a hand."""
+    ranked = sorted(tracks, key=movement, reverse=True)
     if ranked and _walks(ranked[0]):
         return next((t for t in ranked if _raises_a_hand(t) and not _walks(t)), ranked[0])
     return ranked[0] if ranked else None
@@ -53,8 +59,7 @@ def _is_complete(track: Track) -> bool:
 
 
 def _walks(track: Track) -> bool:
-    journey = np.cumsum(track["travel"] * track.intervals[:, None], axis=0)
-    return bool(np.linalg.norm(np.ptp(journey, axis=0)) > WALK)
+    return bool(np.linalg.norm(np.ptp(neck_path(track), axis=0)) > WALK)
 
 
 def _raises_a_hand(track: Track) -> bool:

@@ -4,13 +4,12 @@ import math
 import threading
 from collections import deque
 from dataclasses import replace
-from itertools import groupby
 
 import cv2
 
 from gestrel.core.frame import Frame, Intrinsics, Kind
 from gestrel.core.track import Sample, Track
-from gestrel.model.examples import main_track
+from gestrel.model.examples import main_track, tracks_of
 from gestrel.motion.activity import moving_part
 from gestrel.motion.sampler import SHORTEST_INTERVAL
 from gestrel.spotting.rests import movements
@@ -31,7 +30,7 @@ class Recent:
     """The frames that a sampler looks at, with their samples. Any thread may read them."""
 
     def __init__(self) -> None:
-        self._held: deque[tuple[Frame, Sample | None]] = deque()
+        self._held: deque[tuple[Frame, list[Sample]]] = deque()
         self._lock = threading.Lock()
         self.now = -math.inf
 
@@ -40,14 +39,14 @@ class Recent:
         with self._lock:
             return self._held[0][0].time if self._held else math.inf
 
-    def add(self, frame: Frame, sample: Sample | None) -> None:
+    def add(self, frame: Frame, samples: list[Sample]) -> None:
         if frame.time - self.now < SHORTEST_INTERVAL:
             return
         frame, self.now = _reduced(frame), frame.time
         with self._lock:
             if self._held and self._held[0][0].image.shape != frame.image.shape:
                 self._held.clear()
-            self._held.append((frame, sample))
+            self._held.append((frame, samples))
             while (
                 self.now - self._held[0][0].time > SECONDS
                 or len(self._held) * frame.image.nbytes > MOST_BYTES
@@ -71,23 +70,23 @@ class Recent:
     def movements(self) -> list[Track]:
         """Those that are held from rest to rest, oldest first."""
         found = []
-        for _, run in groupby(self._samples(-math.inf, math.inf), lambda sample: sample.stint):
-            track, spans = Track.of(list(run)), list[list[float]]()
+        for track in tracks_of(self._samples(-math.inf, math.inf)):
+            spans: list[list[float]] = []
             for piece in movements(track):
                 if spans and piece.times[0] - spans[-1][1] < MARGIN:
                     spans[-1][1] = piece.times[-1]
                 else:
                     spans.append([piece.times[0], piece.times[-1]])
             found += [
-                Track.of(self._samples(start, end))
+                track.between(start, end)
                 for start, end in spans
                 if self.start < start and end < self.now - SHORTEST_REST
             ]
-        return found
+        return sorted(found, key=lambda track: track.times[-1])
 
     def _samples(self, start: float, end: float) -> list[Sample]:
         with self._lock:
-            return [s for _, s in self._held if s and start <= s.time <= end]
+            return [s for _, samples in self._held for s in samples if start <= s.time <= end]
 
 
 def _reduced(frame: Frame) -> Frame:

@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from gestrel.analysis.explanation import THRESHOLD
-from gestrel.body import body_tracker
 from gestrel.core.errors import DataError, GestrelError, SettingError
 from gestrel.core.frame import Frame, Kind
 from gestrel.model.recipe import Recipe
 from gestrel.motion.dynamics import DYNAMICS
-from gestrel.motion.sampler import Sampler
 from gestrel.outputs import Report
 from gestrel.sources.frames import MILLIMETRE
 from gestrel.studio.bindings import Bindings
@@ -62,7 +60,7 @@ class Studio:
             Teacher(self.folder, kind), on_takes=self._show_takes, on_course=self._show_course
         )
         self.keeper = Keeper(self._save, self._show_unsaved)
-        self._sampler = Sampler(body_tracker(kind), (*Recipe().method.channels, DYNAMICS))
+        self._sampler = Recipe().sampler(kind, extra=[DYNAMICS])
         self._recent = Recent()
         self._saver = ThreadPoolExecutor(1, "saver")
         self._cues: Iterator[Cue] | None = None
@@ -95,14 +93,13 @@ class Studio:
 
     def see(self, frame: Frame) -> None:
         """Take the camera's next frame."""
-        sample = self._sampler.update(frame)
-        sighting = self._sampler.sighting
-        self.preview.show(frame, sighting.body if sighting else None)
-        self._recent.add(frame, sample)
+        samples = self._sampler.sample(frame)
+        self.preview.show(frame, next((seen.body for seen in self._sampler.observations), None))
+        self._recent.add(frame, samples)
         self._direct()
         moments = self.watch.moments
         model = None if self._cue else self.trainer.course.model
-        for event in self.watch.update(model, frame.time, sample):
+        for event in self.watch.update(model, frame.time, samples):
             self.bindings.act(event)
         oldest = next((m.id for m in self.watch.moments if m.start >= self._recent.start), None)
         if self.watch.moments is not moments or oldest != self._oldest_held:

@@ -54,16 +54,16 @@ class Watch:
         self._count = 0
         self.moments: list[Moment] = []
 
-    def update(self, model: Model | None, time: float, sample: Sample | None) -> list[Event]:
-        """Take the next frame's sample. Without a model, nothing is spotted."""
+    def update(self, model: Model | None, time: float, samples: list[Sample]) -> list[Event]:
+        """Take the next frame's samples. Without a model, nothing is spotted."""
         if model is not self._model:
             self._take_up(model)
         if self._stream is None:
             return []
-        self._tail.extend([sample] if sample else [])
+        self._tail.extend(samples)
         while self._tail and time - self._tail[0].time > CATCH_UP:
             self._tail.popleft()
-        events = [event for event in self._stream.update(time, sample) if self._is_new(event)]
+        events = [event for event in self._stream.update(time, samples) if self._is_new(event)]
         if (segment := self._stream.judged) and segment is not self._judged:
             if self._unlisted and self._unlisted.times[-1] <= segment.times[0]:
                 self._list()
@@ -102,7 +102,7 @@ class Watch:
             self._tail.clear()
             return
         for sample in self._tail:
-            self._stream.update(sample.time, sample)
+            self._stream.update(sample.time, [sample])
         self._judged = self._stream.judged
 
     def _is_new(self, event: Event) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
 from gestrel.motion.field import WAYS
+from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import SHORTEST_STROKE, stroke
 from gestrel.motion.posture import posture
 from gestrel.motion.resampling import step_means, unit_rows
@@ -64,7 +65,7 @@ def views_of(segment: Track) -> dict[str, np.ndarray]:
     its figure, and which ways things move wherever they are.
     """
     middle = _middle(segment)
-    journey = np.cumsum(segment["travel"] * segment.intervals[:, None], axis=0)
+    journey = neck_path(segment)
     paths = _steps(np.concatenate([_joints(segment), journey[:, None]], axis=1), segment)
     place, velocity = paths[:, :-3], np.gradient(paths, axis=0)
     velocity /= np.sqrt(np.linalg.norm(velocity, axis=1, keepdims=True) + 1e-6)
