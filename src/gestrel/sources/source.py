@@ -16,7 +16,8 @@ class Source(ABC):
     Attributes:
         name: As the user gave it, but without a URL's password or tokens.
         kind: Colour or depth.
-        duration: Seconds, if known beforehand.
+        start: Seconds on a player's clock at the first frame. Add it to a time to get a cue's.
+        duration: Seconds from the first frame to the end, if known beforehand.
         live: It does not wait for a slow reader, but drops frames. After an outage it goes on,
             with a gap in time.
         depth_unit: Metres between the depths that it can give. A millimetre, if it does not say.
@@ -24,6 +25,7 @@ class Source(ABC):
 
     name: str
     kind: Kind
+    start: float = 0.0
     duration: float | None = None
     live: bool = False
     depth_unit: float = 0.001

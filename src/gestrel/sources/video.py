@@ -25,6 +25,9 @@ USUAL_RATE = 25
 NEARLY_SQUARE = 0.02
 """Pixels this close to square are left alone. Scaling to even sizes leaves such ratios behind."""
 
+OWN_TIMELINE = ("mov", "matroska")
+"""Formats that are played from time 0, even if nothing is there. Others start where they start."""
+
 
 def open_video_file(name: str, settings: CameraSettings, prefer: Kind | None) -> Source:
     """Open a video file, and fill in `settings` from the folders above it and from its tags."""
@@ -63,7 +66,6 @@ class Video(Source):
         self._tick = float(self._track.time_base or 0)
         # AVI keeps only the order of decoding; the other timestamp is FFmpeg's guess.
         self._stamp = "dts" if self._container.format.name == "avi" else "pts"
-        self.duration = self._duration()
         try:
             first = self._first_picture()
             self._converter = Converter(name, first, track, settings)
@@ -72,6 +74,8 @@ class Video(Source):
             raise
         self.kind = self._converter.kind
         self._unread = [first]
+        self.start = max(0.0, (self._seconds(first) or 0.0) - self._player_origin())
+        self.duration = self._duration()
 
     def __iter__(self) -> Iterator[Frame]:
         clock, time = Clock(1 / self._rate), 0.0
@@ -80,9 +84,7 @@ class Video(Source):
         first = (self._unread.pop() for _ in range(len(self._unread)))
         try:
             for index, picture in enumerate(chain(first, self._pictures)):
-                ticks = getattr(picture, self._stamp)
-                stamp = None if ticks is None else ticks * self._tick
-                time = index / fps if fps else clock.tick(stamp)
+                time = index / fps if fps else clock.tick(self._seconds(picture))
                 yield self._converter.frame(picture, time)
         except Broken as error:
             remedy = "Copy or record it again; the part up to there was read"
@@ -102,9 +104,19 @@ class Video(Source):
             cause = "has no frame that can be decoded"
         raise SourceError(self.name, cause, "Check that it plays, or copy or record it again")
 
+    def _seconds(self, picture: av.VideoFrame) -> float | None:
+        ticks: int | None = getattr(picture, self._stamp)
+        return None if ticks is None else ticks * self._tick
+
+    def _player_origin(self) -> float:
+        """The timestamp, in seconds, that a player shows as 0."""
+        if self._container.format.name.startswith(OWN_TIMELINE):
+            return 0.0
+        return (self._container.start_time or 0) / av.time_base
+
     def _duration(self) -> float | None:
         stated = (self._track.duration or 0) * self._tick
-        seconds = stated or (self._container.duration or 0) / av.time_base
+        seconds = stated or (self._container.duration or 0) / av.time_base - self.start
         if self._settings.fps:
             seconds = (self._track.frames or seconds * self._rate) / self._settings.fps
         return seconds if seconds > 0 else None
