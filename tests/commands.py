@@ -27,6 +27,14 @@ class Run:
         return [line for line in self.err.splitlines() if line.startswith("error: ")]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_folder(tmp_path_factory):
+    """Keeps the ledger of what tests write out of the user's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture
 def run(capsys):
     def run(*arguments):

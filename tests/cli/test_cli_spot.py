@@ -28,7 +28,8 @@ def test_spot_prints_each_event_with_its_measures(run, model, stream):
     assert result.status == 0
     assert [event["label"] for event in result.records] == PERFORMED
     point = result.records[1]
-    assert list(point) == ["source", "label", "start", "end", "decided", "confidence", "measures"]
+    fields = "source label start end decided confidence measures person position"
+    assert list(point) == fields.split()
     assert point["start"] < point["end"] <= point["decided"]
     assert point["measures"]["hand"] == "left"
     assert point["measures"]["peak_speed"]["unit"] == "m/s"
@@ -80,7 +81,7 @@ def test_a_rendering_cannot_replace_its_source(run, model, stream):
 
 
 @pytest.mark.parametrize("live", [True, False])
-def test_ctrl_c_is_quiet_and_finishes_the_rendering_of_a_camera(
+def test_ctrl_c_is_quiet_and_finishes_the_rendering(
     run, model, stream, tmp_path, monkeypatch, live
 ):
     frames = frames_of(stream)
@@ -100,4 +101,4 @@ def test_ctrl_c_is_quiet_and_finishes_the_rendering_of_a_camera(
     monkeypatch.setattr("gestrel.Model.open", lambda *_, **__: Interrupted())
     result = run("spot", model, "camera:0", "--render", tmp_path / "out.mp4")
     assert (result.status, result.errors) == (130, [])
-    assert [len(frames_of(path)) for path in tmp_path.iterdir()] == ([10] if live else [])
+    assert [len(frames_of(path)) for path in tmp_path.iterdir()] == [10]

@@ -29,10 +29,10 @@ def test_a_bad_clip_is_named_and_the_model_is_still_written(run, gestures, empty
     ("options", "named"),
     [
         ("-o absent/m.gestrel", "absent"),
-        ("-o wave/ann_1.mkv", "also an input"),
+        ("-o wave/ann_1.mkv", "named like a recording"),
         ("-o other.mp4", "named like a recording"),
         ("-o wave", "is a folder"),
-        ("-o camera.json", "is not a model"),
+        ("-o camera.json", "unedited model"),
         ("-o m --either-hand clap", "clap"),
         ("-o m --set colour=red", "colour"),
         ("-o m --method magic", "magic"),

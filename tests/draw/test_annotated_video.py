@@ -3,17 +3,17 @@ import numpy as np
 from gestrel.core.body import Body, Joint
 from gestrel.core.event import Event
 from gestrel.core.frame import Frame, Intrinsics
+from gestrel.core.observation import Observation
 from gestrel.draw.annotated import Annotator
 from gestrel.sources import VideoWriter, open_source
 
 
 def annotate(path, seconds, body=None, last=()):
-    with VideoWriter(path) as writer:
-        annotator = Annotator(writer)
+    with VideoWriter(path) as writer, Annotator(writer.write) as annotator:
         for time in range(seconds):
-            black = np.zeros((120, 160, 3), np.uint8)
-            annotator.add(Frame(time, black, Intrinsics(100, 100, 80, 60)), body, [])
-        annotator.finish(last)
+            frame = Frame(time, np.zeros((120, 160, 3), np.uint8), Intrinsics(100, 100, 80, 60))
+            annotator.add(frame, [Observation(1, frame, body)])
+        annotator.name(last)
     with open_source(path) as source:
         return [frame.image for frame in source]
 

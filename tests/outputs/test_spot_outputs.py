@@ -30,18 +30,17 @@ def test_a_file_holds_what_is_printed(run, model, clip, tmp_path):
     assert [json.loads((tmp_path / "events.jsonl").read_text())] == result.records
 
 
-def test_an_elan_file_beside_its_recording_is_ground_truth_and_is_kept(run, model, clip):
+def test_an_elan_file_beside_its_recording_is_ground_truth(run, model, clip):
     notes = clip.with_suffix(".eaf")
     assert run("spot", model, clip, "-o", notes).status == 0
     (result,) = run("evaluate", "--model", model, clip, "--json").records
     assert (result["streams"]["found"], result["streams"]["f1"]) == (1, 1)
-    assert "holds a recording's labels" in run("spot", model, clip, "-o", notes).errors[0]
 
 
 @pytest.mark.parametrize("sources", [["absent.mkv"], ["absent.mkv", "gone.mkv"]])
 def test_a_mistyped_source_leaves_earlier_results_alone(run, model, tmp_path, sources):
     (earlier := tmp_path / "events.csv").write_text("earlier")
-    assert run("spot", model, *sources, "-o", earlier).status == 1
+    assert run("spot", model, *sources, "-o", earlier, "--force").status == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

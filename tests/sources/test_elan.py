@@ -70,7 +70,7 @@ def test_overlapping_spans_are_written_to_separate_tiers(tmp_path):
     document = Eaf(tmp_path / "a.eaf")
     assert document.get_annotation_data_for_tier("gestures") == [(0, 2000, "<b>")]
     assert document.get_annotation_data_for_tier("gestures 2") == [(1000, 3000, "-->")]
-    assert document.media_descriptors[0]["MEDIA_URL"].endswith("/a%20b.mp4")
+    assert document.media_descriptors[0]["MEDIA_URL"].endswith("/a b.mp4")
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)

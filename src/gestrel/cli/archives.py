@@ -5,12 +5,12 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
+from gestrel.archive import spot_archive
 from gestrel.cli import console
 from gestrel.cli.progress import progress
 from gestrel.core.event import Event
 from gestrel.model.model import Model
 from gestrel.outputs import EventFile
-from gestrel.outputs.archive import spot_archive
 
 
 def spot_in_archive(
@@ -30,12 +30,14 @@ def spot_in_archive(
             found = spot_archive(model, sources, journal=journal, progress=advance, **options)
             with closing(found):
                 for findings in found:
+                    if file and (findings.events or not findings.error):
+                        file.begin(findings.start)
                     for event in findings.events:
                         tell(findings.source, event)
                     if findings.error:
                         console.report(findings.error)
-                    elif file:
-                        file.begin()
+            if file:
+                file.partial = console.has_failed()
         complete = not console.has_failed()
     finally:
         if journal and journal.is_file():

@@ -1,8 +1,10 @@
 """What commands print: results on stdout; messages, warnings and errors on stderr."""
 
+import errno
 import json
 import logging
-import math
+import os
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,14 +13,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gestrel.core.errors import DataError, GestrelError, ModelError, OutputError, SourceError
+from gestrel.core.records import plain
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-DECIMALS = 3
-"""Milliseconds and millimetres: finer than any camera."""
 UNPRINTABLE = frozenset({"Cc", "Cs", "Zl", "Zp"})
 """Unicode categories that move the cursor, break the line or cannot be encoded."""
+CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
+"""What writing raises once the reader has gone. The second is how Windows says it."""
 
 _FAILED, _BAR = "gestrel.failed", "gestrel.bar"
 
@@ -30,7 +33,7 @@ def show(line: str = "") -> None:
 
 def show_json(record: Mapping[str, Any]) -> None:
     """Print one object on one line, at once. Numbers are rounded, and NaN becomes null."""
-    _echo(json.dumps(_plain(record), allow_nan=False), err=False)
+    _echo(json.dumps(plain(record), allow_nan=False), err=False)
 
 
 def show_table(rows: Iterable[Sequence[str]]) -> None:
@@ -119,22 +122,13 @@ def _echo(line: str, *, err: bool) -> None:
         click.echo(line, err=err)
     except UnicodeEncodeError:
         click.echo(line.encode("ascii", "backslashreplace").decode(), err=err)
-    except BrokenPipeError:
-        raise  # Click ends the run quietly
     except OSError as error:
+        if error.errno in CLOSED_PIPE:
+            # What is still in the buffer would fail again as Python exits.
+            with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+                os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error  # Click ends quietly
         cause = f"cannot be written ({error.strerror})"
         raise OutputError("The output", cause, "Check that the disk has room") from error
     if bar:
         bar.start()
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, float):
-        return round(value, DECIMALS) + 0.0 if math.isfinite(value) else None  # + 0.0 drops a −0
-    return value

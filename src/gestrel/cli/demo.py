@@ -32,6 +32,7 @@ def command() -> None:
     import gestrel
     from gestrel import synth
     from gestrel.analysis.scoring import score_events
+    from gestrel.cli.reading import Rendering
     from gestrel.cli.watching import watch
 
     folder = _new_folder()
@@ -57,7 +58,7 @@ def command() -> None:
     model = gestrel.load(model_path)
     events: list[Event] = []
     with model.open(stream) as source:
-        watch(source, model.spotter(), events.append, render=str(video))
+        watch(source, model.spotter(), events.append, Rendering(video))
 
     _show(score_events(events, performance.spans, performance.duration))
     console.show(f"Watch it in {video}.")

@@ -13,8 +13,9 @@ from gestrel.analysis.results import Evaluation
 from gestrel.cli import console
 from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, recipe_options, source_options
+from gestrel.cli.outputs import force_option, page_output
 from gestrel.cli.progress import progress
-from gestrel.cli.targets import check_page
+from gestrel.core.records import record_of
 
 MOST_ROWS = 20
 """Mistakes listed on the terminal: more would push the figures off the screen."""
@@ -24,6 +25,7 @@ MOST_ROWS = 20
 @click.argument("data", nargs=-1, required=True)
 @click.option("--model", "model_path", metavar="MODEL", help="Test this model; train nothing.")
 @click.option("--report", "report_path", metavar="FILE", help="Write the results as an HTML page.")
+@force_option
 @json_option
 @jobs_option
 @recipe_options
@@ -32,6 +34,7 @@ def command(
     data: tuple[str, ...],
     model_path: str | None,
     report_path: str | None,
+    force: bool,
     as_json: bool,
     jobs: int,
     camera: dict[str, Any],
@@ -48,14 +51,15 @@ def command(
             "--model is already trained, so it takes no --method, --set, --either-hand or "
             "--reference"
         )
+    page = None
     if report_path is not None:
-        check_page(report_path, [model_path] if model_path else [])
+        page = page_output(report_path, "report", [model_path], force=force)
 
     import gestrel
     from gestrel.analysis.evaluation import evaluate
     from gestrel.analysis.evaluation_report import report
     from gestrel.analysis.page import write_page
-    from gestrel.model.jobs import local_jobs
+    from gestrel.parallel.jobs import local_jobs
 
     model = None if model_path is None else gestrel.load(model_path)
     with local_jobs(jobs), progress("Evaluating") as advance:
@@ -68,9 +72,11 @@ def command(
         else:
             _show(evaluation)
     finally:  # neither a closed pipe nor a full disk should cost both results
-        if report_path:
-            write_page(report_path, report(evaluation))
-            console.say(f"Wrote {report_path}.")
+        if page:
+            page.partial = console.has_failed()
+            with page.writing() as draft:
+                write_page(draft, report(evaluation))
+            console.say(f"Wrote {page.path}.")
 
 
 def _show(evaluation: Evaluation) -> None:
@@ -133,7 +139,7 @@ def _record(evaluation: Evaluation) -> dict[str, Any]:
         "false_per_minute": score.false_per_minute,
         "delay": score.delay,
         "missed": [{"source": name, **asdict(span)} for name, s in scores for span in s.missed],
-        "false": [{"source": name, **asdict(event)} for name, s in scores for event in s.false],
+        "false": [{"source": name, **record_of(event)} for name, s in scores for event in s.false],
     }
     return {
         "method": evaluation.method,

@@ -6,8 +6,8 @@ import click
 
 from gestrel.cli import console
 from gestrel.cli.options import source_options
+from gestrel.cli.outputs import force_option, page_output
 from gestrel.cli.progress import progress
-from gestrel.cli.targets import check_page
 
 if TYPE_CHECKING:
     from gestrel.analysis.explanation import Judgement
@@ -21,9 +21,10 @@ LETTERS_A_LINE = 22
 @click.argument("source")
 @click.option("--model", "model_path", metavar="MODEL", help="Also say why it accepts or rejects.")
 @click.option("-o", "--output", metavar="FILE", help="Write an HTML page with plots.")
+@force_option
 @source_options
 def command(
-    source: str, model_path: str | None, output: str | None, camera: dict[str, Any]
+    source: str, model_path: str | None, output: str | None, force: bool, camera: dict[str, Any]
 ) -> None:
     """Describe the gesture in a short clip, in words and numbers.
 
@@ -34,8 +35,9 @@ def command(
     from gestrel.analysis.page import write_page
     from gestrel.draw.explanation_page import explanation_page
 
+    page = None
     if output is not None:
-        check_page(output, filter(None, (source, model_path)))
+        page = page_output(output, "explanation", (source, model_path), force=force)
     model = None if model_path is None else gestrel.load(model_path)
     with progress("Explaining"):
         explanation = explain(source, model=model, **camera)
@@ -43,9 +45,10 @@ def command(
         console.show(line)
     if explanation.judgement:
         _show_judgement(explanation.judgement)
-    if output is not None:
-        write_page(output, explanation_page(explanation))
-        console.say(f"Wrote {output}")
+    if page:
+        with page.writing() as draft:
+            write_page(draft, explanation_page(explanation))
+        console.say(f"Wrote {page.path}")
 
 
 def _show_judgement(judgement: "Judgement") -> None:

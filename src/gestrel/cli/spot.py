@@ -1,9 +1,7 @@
 """`gestrel spot`."""
 
 from contextlib import nullcontext
-from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,9 +9,9 @@ import click
 from gestrel.cli import console
 from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import json_option, only_option, source_options
-from gestrel.cli.targets import check_target
-from gestrel.core.errors import OutputError
+from gestrel.cli.outputs import force_option
 from gestrel.core.event import Event, Measures
+from gestrel.core.records import record_of
 
 
 @click.command("spot")
@@ -32,6 +30,7 @@ from gestrel.core.event import Event, Measures
 @click.option(
     "-o", "--output", metavar="FILE", help="Write the events: .csv, .jsonl, .vtt or .eaf."
 )
+@force_option
 @click.option(
     "--actions", "actions_path", metavar="FILE", help="Act on gestures as this TOML says."
 )
@@ -47,6 +46,7 @@ def command(
     sensitivity: float,
     render: str | None,
     output: str | None,
+    force: bool,
     actions_path: str | None,
     dry_run: bool,
     jobs: int,
@@ -67,22 +67,19 @@ def command(
         raise click.UsageError("--render and --actions cannot be used with --jobs or --scheduler")
     if scheduler is not None and (jobs > 1 or not scheduler):
         raise click.UsageError("--scheduler takes a cluster's address, in place of --jobs")
-    for target in (render, output):
-        if target is not None:
-            check_target(target, [model_path, *sources])
 
     import gestrel
+    from gestrel.archive import is_live
     from gestrel.cli.archives import spot_in_archive
+    from gestrel.cli.reading import Rendering
     from gestrel.cli.stopping import ending_on_sigterm
     from gestrel.cli.watching import acting, watch
     from gestrel.outputs import EventFile
-    from gestrel.outputs.archive import is_live
     from gestrel.sources import shown_name
 
-    file = None
-    if output is not None:
-        _spare_annotations(output, sources)
-        file = EventFile(output, sources)
+    inputs = [model_path, *sources]
+    rendering = None if render is None else Rendering(render, inputs=inputs, force=force)
+    file = None if output is None else EventFile(output, sources, inputs=inputs, force=force)
     model = gestrel.load(model_path)
 
     def tell(name: str, event: Event) -> None:
@@ -116,25 +113,17 @@ def command(
             dispatcher.restart()
             with console.carrying_on(), model.open(given, **camera) as source:
                 if file:
-                    file.begin()
+                    file.live |= source.live
+                    file.begin(source.start)
                 if source.live:
                     console.say(f"Watching {name}. Ctrl-C stops.")
-                watch(source, spotter, partial(act_and_tell, name), render=render)
-
-
-def _spare_annotations(output: str, sources: tuple[str, ...]) -> None:
-    """A table named after its recording holds examples or ground truth: somebody's work."""
-    target = Path(output)
-    if target.suffix.lower() in (".csv", ".eaf") and target.exists():
-        stem = target.resolve().with_suffix("")
-        if any(stem == Path(source).resolve().parent / Path(source).stem for source in sources):
-            raise OutputError(
-                output, "holds a recording's labels", "Move it, or choose another name"
-            )
+                watch(source, spotter, partial(act_and_tell, name), rendering)
+            if file:
+                file.partial = console.has_failed()
 
 
 def _show_json(source: str, event: Event) -> None:
-    console.show_json({"source": source, **asdict(event)})
+    console.show_json({"source": source, **record_of(event)})
 
 
 def _show_line(heading: str, event: Event) -> None:

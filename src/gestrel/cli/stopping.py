@@ -18,15 +18,16 @@ def ending_on_sigterm() -> Iterator[None]:
 
 
 @contextmanager
-def deferring_stops(camera: Source) -> Iterator[list[int]]:
-    """Note Ctrl-C in the list, and act on it after the block. A camera has no other end."""
+def deferring_stops(source: Source) -> Iterator[list[int]]:
+    """Note Ctrl-C in the list, and act on it after the block."""
     stops: list[int] = []
 
     def note(number: int, _: object) -> None:
         if stops:  # asked twice
             raise KeyboardInterrupt
         stops.append(number)
-        camera.close()  # during an outage, no frame would come to end the loop
+        if source.live:
+            source.close()  # during an outage, no frame would come to end the loop
 
     before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
     try:

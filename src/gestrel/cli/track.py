@@ -1,14 +1,12 @@
 """`gestrel track`."""
 
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gestrel.cli import console
 from gestrel.cli.options import json_option, source_options
-from gestrel.cli.progress import progress, timed
-from gestrel.cli.targets import check_target
+from gestrel.cli.outputs import force_option
 
 if TYPE_CHECKING:
     from gestrel.core.body import Body
@@ -21,37 +19,37 @@ JOINTS = ("head", "left_hand", "right_hand")
 @click.argument("name", metavar="SOURCE")
 @json_option
 @click.option("--render", metavar="VIDEO", help="Write a copy that shows what the tracker sees.")
+@force_option
 @source_options
-def command(name: str, as_json: bool, render: str | None, camera: dict[str, Any]) -> None:
+def command(
+    name: str, as_json: bool, render: str | None, force: bool, camera: dict[str, Any]
+) -> None:
     """Print where the head and the hands are in every frame.
 
     Places are pixels of SOURCE, which is a video, or camera:0 for the first webcam. Left and right
     are the performer's.
     """
     from gestrel.body import body_tracker
-    from gestrel.cli.stopping import deferring_stops
-    from gestrel.parallel.one_core import one_core
-    from gestrel.sources import CameraSettings, VideoWriter, open_source
+    from gestrel.cli.reading import Rendering, reading
+    from gestrel.sources import CameraSettings, open_source
 
+    rendering = None
     if render is not None:
-        check_target(render, [name])
+        rendering = Rendering(render, inputs=[name], force=force)
         from gestrel.draw.parts import tracking_picture
 
     show = console.show_json if as_json else _show_line
-    with open_source(name, CameraSettings(**camera)) as source, one_core(), ExitStack() as stack:
-        stops = stack.enter_context(deferring_stops(source)) if source.live and render else []
-        writer = stack.enter_context(VideoWriter(render)) if render else None
-        advance = stack.enter_context(progress(f"Tracking in {source.name}"))
+    with (
+        open_source(name, CameraSettings(**camera)) as source,
+        reading(source, "Tracking", rendering) as frames,
+    ):
         tracker = body_tracker(source.kind)
-        with console.carrying_on():
-            for frame in timed(source, source.duration, advance):
-                body = tracker.update(frame)
-                show(_row(frame, body))
-                if writer:
-                    parts = getattr(tracker, "parts", None)  # only depth has an outline
-                    writer.write(tracking_picture(frame, body, parts), frame.time)
-                if stops:
-                    break
+        for frame in frames:
+            body = tracker.update(frame)
+            show(_row(frame, body))
+            if rendering:
+                parts = getattr(tracker, "parts", None)  # only depth has an outline
+                rendering.write(tracking_picture(frame, body, parts), frame.time)
 
 
 def _row(frame: "Frame", body: "Body | None") -> dict[str, Any]:

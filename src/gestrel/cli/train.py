@@ -1,6 +1,5 @@
 """`gestrel train`."""
 
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +8,25 @@ import click
 from gestrel.cli import console
 from gestrel.cli.jobs import jobs_option
 from gestrel.cli.options import recipe_options, source_options
+from gestrel.cli.outputs import force_option
 from gestrel.cli.progress import progress
-from gestrel.cli.targets import check_target
 from gestrel.core.errors import OutputError
 
 
 @click.command("train")
 @click.argument("data", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@force_option
 @jobs_option
 @recipe_options
 @source_options
 def command(
-    data: tuple[str, ...], output: str, jobs: int, camera: dict[str, Any], **recipe: Any
+    data: tuple[str, ...],
+    output: str,
+    force: bool,
+    jobs: int,
+    camera: dict[str, Any],
+    **recipe: Any,
 ) -> None:
     """Learn gestures from examples.
 
@@ -29,37 +34,28 @@ def command(
     start,end,label table of the same name. Clips in _other/ show what is no gesture.
     """
     import gestrel
-    from gestrel.model.jobs import local_jobs
+    from gestrel.model.output import ModelOutput
+    from gestrel.parallel.jobs import local_jobs
     from gestrel.sources import find_recordings
 
-    check_target(output, [recording.path for recording in find_recordings(data)])
     _check_name(output)
+    inputs = [recording.path for recording in find_recordings(data)]
+    target = ModelOutput(output, inputs=inputs, force=force)
     with local_jobs(jobs), progress("Training") as advance:
         model = gestrel.train(data, progress=advance, on_error=console.report, **recipe, **camera)
-    model.save(output)
+    target.partial = console.has_failed()
+    with target.writing() as draft:
+        model.save(draft)
     gestures = console.counted(len(model.labels), "gesture")
     examples = console.counted(len({example.name for example in model.examples}), "example")
-    console.say(f"Learned {gestures} from {examples}, and wrote {output}.")
+    console.say(f"Learned {gestures} from {examples}, and wrote {target.path}.")
 
 
 def _check_name(output: str) -> None:
     from gestrel.sources.recordings import TABLE_SUFFIXES, VIDEO_SUFFIXES
 
     remedy = "Give the model a name like mine.gestrel"
-    # `-o wave/*.mp4` would otherwise replace the first clip, which is then not an input.
     if Path(output).suffix.lower() in (*VIDEO_SUFFIXES, *TABLE_SUFFIXES):
         raise OutputError(output, "is named like a recording or its table", remedy)
-    if Path(output).suffix != ".gestrel" and Path(output).exists() and not _is_model(output):
-        raise OutputError(output, "exists, and is not a model", remedy)
     if output == "builtin":
         raise OutputError(output, "is the name of the model that ships with Gestrel", remedy)
-
-
-def _is_model(path: str) -> bool:
-    from gestrel.model.archive import MANIFEST
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except (OSError, zipfile.BadZipFile):
-        return False

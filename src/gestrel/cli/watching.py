@@ -1,11 +1,10 @@
-"""Running a spotter over one source: with progress, actions, a rendered copy, and a clean stop."""
+"""Running a spotter over one source, and acting on its events."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 
 from gestrel.cli import console
-from gestrel.cli.progress import progress, timed
-from gestrel.cli.stopping import deferring_stops
+from gestrel.cli.reading import Rendering, reading
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
 from gestrel.core.frame import Kind
@@ -13,8 +12,7 @@ from gestrel.draw.annotated import Annotator
 from gestrel.model.labels import known_labels
 from gestrel.model.spotter import Spotter
 from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
-from gestrel.parallel.one_core import one_core
-from gestrel.sources import Source, VideoWriter
+from gestrel.sources import Source
 
 NOBODY = {
     Kind.COLOUR: "The face and shoulders must be in view",
@@ -23,34 +21,27 @@ NOBODY = {
 
 
 def watch(
-    source: Source, spotter: Spotter, on_event: Callable[[Event], None], *, render: str | None
+    source: Source, spotter: Spotter, on_event: Callable[[Event], None], rendering: Rendering | None
 ) -> None:
-    """Pass on each event as it is decided. A source that breaks is reported, and its start kept."""
-    with ExitStack() as stack:
-        stack.enter_context(one_core())
-        stops = stack.enter_context(deferring_stops(source)) if source.live and render else []
-        annotator = Annotator(stack.enter_context(VideoWriter(render))) if render else None
-        advance = stack.enter_context(progress(f"Spotting in {source.name}"))
-        last: list[Event] = []
+    """Pass on each event as it is decided."""
+    annotator = Annotator(rendering.write) if rendering else None
+    with reading(source, "Spotting", rendering) as frames, annotator or nullcontext():
+
+        def pass_on(events: Sequence[Event]) -> None:
+            if annotator:
+                annotator.name(events)
+            for event in events:
+                on_event(event)
+
         seen = False
-        with console.carrying_on():
-            for frame in timed(source, source.duration, advance):
-                events = spotter.push_frame(frame)
-                seen |= spotter.body is not None
-                for event in events:
-                    on_event(event)
-                if annotator:
-                    annotator.add(frame, spotter.body, events)
-                if stops:
-                    break
-            if not stops:
-                last = spotter.flush()
-                if not seen:
-                    console.say(f"{source.name}: nobody was found. {NOBODY[source.kind]}")
-        for event in last:
-            on_event(event)
-        if annotator:
-            annotator.finish(last)
+        for frame in frames:
+            pass_on(spotter.push_frame(frame))
+            seen |= bool(spotter.observations)
+            if annotator:
+                annotator.add(frame, spotter.observations)
+        pass_on(spotter.flush())
+        if not seen:
+            console.say(f"{source.name}: nobody was found. {NOBODY[source.kind]}")
 
 
 def acting(

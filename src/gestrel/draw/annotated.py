@@ -1,16 +1,17 @@
-"""A copy of a source that shows the body, and each gesture's name while it is performed."""
+"""A copy of a source that shows everyone in it, and each gesture's name while it is performed."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Self
 
 import cv2
 import numpy as np
 
-from gestrel.core.body import Body
+from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
 from gestrel.core.frame import Frame
+from gestrel.core.observation import Observation
 from gestrel.draw.marks import backdrop, mark_body, mark_captions
-from gestrel.sources import VideoWriter
 
 HINDSIGHT = 6.0
 """Seconds for which a picture waits to be named: a slow gesture, and the decision after it."""
@@ -19,30 +20,35 @@ LINGER = 0.6
 
 
 class Annotator:
-    """Writes frames a little late, since a gesture is known only once it is over."""
+    """A context manager that writes frames a little late, as a gesture is known once it is over."""
 
-    def __init__(self, writer: VideoWriter) -> None:
-        self._writer = writer
+    def __init__(self, write: Callable[[np.ndarray, float], None]) -> None:
+        self._write = write
         self._waiting: deque[tuple[float, np.ndarray]] = deque()
         self._events: list[Event] = []
 
-    def add(self, frame: Frame, body: Body | None, events: Iterable[Event]) -> None:
-        """Take a frame, who is in it, and the events that it decided."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while self._waiting:
+            self._write_oldest()
+
+    def name(self, events: Iterable[Event]) -> None:
+        """Take events as they are decided."""
+        self._events += events
+
+    def add(self, frame: Frame, people: Iterable[Observation]) -> None:
+        """Take a frame, and who is in it."""
         picture = backdrop(frame)
-        if body:
-            mark_body(picture, body)
+        for observation in people:
+            if observation.body:
+                mark_body(picture, observation.body)
         if frame.mirrored:
             picture = cv2.flip(picture, 1)
         # Waiting as JPEG, six seconds of 4K take a hundred megabytes instead of four thousand.
         self._waiting.append((frame.time, cv2.imencode(".jpg", picture)[1]))
-        self._events += events
         while self._waiting[0][0] < frame.time - HINDSIGHT:
-            self._write_oldest()
-
-    def finish(self, events: Iterable[Event] = ()) -> None:
-        """Take the stream's last events, and write the pictures that still wait."""
-        self._events += events
-        while self._waiting:
             self._write_oldest()
 
     def _write_oldest(self) -> None:
@@ -52,4 +58,8 @@ class Annotator:
         self._events = [event for event in self._events if time <= event.end + LINGER]
         begun = [event for event in self._events if event.start <= time]
         mark_captions(picture, [f"{event.label}  {event.confidence:.2f}" for event in begun])
-        self._writer.write(picture, time)
+        try:
+            self._write(picture, time)
+        except OutputError:
+            self._waiting.clear()  # there is nowhere left to write them
+            raise

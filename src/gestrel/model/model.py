@@ -17,6 +17,7 @@ from gestrel.model import storage
 from gestrel.model.advice import Advice
 from gestrel.model.examples import Example, clip_samples, main_track
 from gestrel.model.labels import known_labels
+from gestrel.model.output import ModelOutput
 from gestrel.model.recipe import Recipe
 from gestrel.model.spotter import ChannelOrder, Spotter
 from gestrel.motion.activity import moving_part
@@ -47,8 +48,12 @@ class Model:
     examples: tuple[Example, ...] = field(repr=False)
     advice: tuple[Advice, ...] = ()
 
-    def save(self, path: Path) -> None:
-        """Write the model file. If that fails, an earlier file of this name stays whole."""
+    def save(self, path: Path, *, force: bool = False) -> None:
+        """Write the model file. If that fails, an earlier file of this name stays whole.
+
+        Without `force`, only a model or a file named `.gestrel` is replaced.
+        """
+        ModelOutput(path, force=force or os.fspath(path).endswith(".gestrel"))  # or refuses
         storage.write(path, {name: getattr(self, name) for name in self.__slots__})
 
     def spot(

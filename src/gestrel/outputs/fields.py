@@ -1,22 +1,13 @@
 """An event as plain values, under the names that files and actions use."""
 
-import math
 import re
-from dataclasses import asdict
 from typing import Any
 
 from gestrel.core.event import Event, Measures, Quantity
+from gestrel.core.records import DECIMALS
 from gestrel.outputs.table import Table
 
-DECIMALS = 3
-"""Milliseconds and millimetres: finer than any camera."""
-
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def record_of(event: Event) -> dict[str, Any]:
-    """The event as `spot --json` prints it."""
-    return asdict(event, dict_factory=lambda pairs: {name: _plain(v) for name, v in pairs})
 
 
 def fields_of(event: Event) -> dict[str, str | float]:
@@ -37,6 +28,9 @@ def fields_of(event: Event) -> dict[str, str | float]:
         "unit": measures.extent.unit,
         "hand": measures.hand or "",
         "heading": measures.heading or "",
+        "person": event.person,
+        "x": round(float(event.position[0]), DECIMALS),
+        "y": round(float(event.position[1]), DECIMALS),
     }
 
 
@@ -64,9 +58,3 @@ def filled(arguments: list[Any], event: Event) -> list[Any]:
     """The arguments, with the event's values in place of such ones as "{label}"."""
     values = {f"{{{name}}}": value for name, value in fields_of(event).items()}
     return [values.get(argument, argument) for argument in arguments]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, str | dict | None):
-        return value
-    return round(float(value), DECIMALS) + 0.0 if math.isfinite(value) else None

@@ -4,72 +4,77 @@ import csv
 import html
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TextIO
+from typing import TextIO
 
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
-from gestrel.core.files import replacing
-from gestrel.core.span import Span
-from gestrel.outputs.fields import fields_of, record_of, sample_event
-from gestrel.sources import write_elan
+from gestrel.core.output import GrowingOutput
+from gestrel.core.records import record_of
+from gestrel.outputs.fields import fields_of, sample_event
+from gestrel.sources.elan import write_events
 from gestrel.sources.tables import FORMULA_STARTS
 
-Add = Callable[[str, Event], None]
+Add = Callable[[str, Event], object]
 
 
-class EventFile:
-    """A context manager that writes events in the format that the path's extension names.
+class EventFile(GrowingOutput):
+    """A context manager that writes events in the format that the path's extension names."""
 
-    However the block ends, the file appears whole, with the events so far. If no source was ever
-    begun, an earlier file of that name is left as it was.
-    """
-
-    def __init__(self, path: str | os.PathLike[str], sources: Sequence[str]) -> None:
-        self.path, self._sources, self._suffix = path, sources, Path(path).suffix.lower()
-        if self._suffix not in _FORMATS:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        sources: Sequence[str],
+        *,
+        inputs: Iterable[str | os.PathLike[str]] = (),
+        force: bool = False,
+    ) -> None:
+        suffix = Path(path).suffix.lower()
+        if suffix not in _FORMATS:
             raise OutputError(path, "is of no known format", f"End it in {', '.join(_FORMATS)}")
-        if self._suffix in (".vtt", ".eaf") and len(sources) > 1:
+        if suffix in (".vtt", ".eaf") and len(sources) > 1:
             cause = f"can describe one source, not {len(sources)}"
             raise OutputError(path, cause, "Write .csv or .jsonl, or spot in each on its own")
-        self._stack = ExitStack()
+        super().__init__(path, "list of events", inputs=[*sources, *inputs], force=force)
+        self._format, self._sources = _FORMATS[suffix], sources
         self._add: Add | None = None
 
-    def __enter__(self) -> Self:
-        return self
+    def begin(self, start: float = 0.0) -> None:
+        """Say that a source has opened, so that even a file with no events is a result.
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()  # as if nothing was raised, so that the draft is kept
-
-    def begin(self) -> None:
-        """Say that a source has opened, so that even a file with no events is a result."""
+        Args:
+            start: Seconds on a player's clock at the source's first frame.
+        """
         if self._add is None:
-            self._add = self._stack.enter_context(_FORMATS[self._suffix](self.path, self._sources))
+            media = _Media(next(filter(os.path.isfile, self._sources), None), start)
+            self._add = self._open(lambda draft: self._format(draft, media))
 
     def add(self, source: str, event: Event) -> None:
         self.begin()
         assert self._add is not None
-        try:
+        with self._dropping_on_failure():
             self._add(source, event)
-        except OSError as error:  # `replacing` drops the draft, and words the error
-            self._stack.__exit__(type(error), error, error.__traceback__)
 
 
-@contextmanager
-def _text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
+@dataclass(frozen=True, slots=True)
+class _Media:
+    """The video that subtitles and annotations are played with."""
+
+    path: str | None
+    start: float
+
+
+def _text(draft: Path) -> TextIO:
     """Written line by line, so that even a kill leaves the events in the draft."""
-    with (
-        replacing(path) as draft,
-        draft.open("w", 1, encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        yield file
+    return draft.open("w", 1, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 @contextmanager
-def _csv(path: str | os.PathLike[str], sources: Sequence[str]) -> Iterator[Add]:
-    with _text(path) as file:
+def _csv(draft: Path, _: _Media) -> Iterator[Add]:
+    with _text(draft) as file:
         table = csv.writer(file)
         table.writerow(["source", *fields_of(sample_event(""))])
         yield lambda source, event: table.writerow(
@@ -85,24 +90,28 @@ def _inert(cell: str | float) -> str | float:
 
 
 @contextmanager
-def _json_lines(path: str | os.PathLike[str], sources: Sequence[str]) -> Iterator[Add]:
-    with _text(path) as file:
-        yield lambda source, event: print(
-            json.dumps({"source": source, **record_of(event)}), file=file
+def _json_lines(draft: Path, _: _Media) -> Iterator[Add]:
+    with _text(draft) as file:
+        yield lambda source, event: file.write(
+            json.dumps({"source": source, **record_of(event)}) + "\n"
         )
 
 
 @contextmanager
-def _webvtt(path: str | os.PathLike[str], sources: Sequence[str]) -> Iterator[Add]:
+def _webvtt(draft: Path, media: _Media) -> Iterator[Add]:
     events: list[Event] = []
     yield lambda source, event: events.append(event)
-    with _text(path) as file:
+    several = len({event.person for event in events}) > 1
+    with _text(draft) as file:
         file.write("WEBVTT\n")
-        for event in sorted(events, key=lambda event: event.start):
-            start = max(round(event.start * 1000), 0)
-            end = max(round(event.end * 1000), start + 1)
+        for number, event in enumerate(sorted(events, key=lambda event: event.start), 1):
+            start = max(round((media.start + event.start) * 1000), 0)
+            end = max(round((media.start + event.end) * 1000), start + 1)
+            # Players do not show a cue's identifier, but scripts can read it.
+            name = "{} person {} at {:.0f},{:.0f}".format(number, event.person, *event.position)
+            voice = f"<v person {event.person}>" if several else ""
             text = html.escape(" ".join(event.label.split()), quote=False)
-            file.write(f"\n{_timestamp(start)} --> {_timestamp(end)}\n{text}\n")
+            file.write(f"\n{name}\n{_timestamp(start)} --> {_timestamp(end)}\n{voice}{text}\n")
 
 
 def _timestamp(milliseconds: int) -> str:
@@ -111,10 +120,10 @@ def _timestamp(milliseconds: int) -> str:
 
 
 @contextmanager
-def _elan(path: str | os.PathLike[str], sources: Sequence[str]) -> Iterator[Add]:
-    spans: list[Span] = []
-    yield lambda source, event: spans.append(Span(event.start, event.end, event.label))
-    write_elan(path, spans, media=next(filter(os.path.isfile, sources), None))
+def _elan(draft: Path, media: _Media) -> Iterator[Add]:
+    events: list[Event] = []
+    yield lambda source, event: events.append(event)
+    write_events(draft, events, media=media.path, start=media.start)
 
 
 _FORMATS = {".csv": _csv, ".jsonl": _json_lines, ".vtt": _webvtt, ".eaf": _elan}

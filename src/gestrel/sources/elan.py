@@ -3,17 +3,25 @@
 import mimetypes
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
+from typing import TypeVar
 from xml.etree.ElementTree import Element, ElementTree, ParseError, SubElement, indent, parse
 
 from gestrel.core.errors import DataError
+from gestrel.core.event import Event
 from gestrel.core.files import replacing
 from gestrel.core.span import Span
 from gestrel.sources.names import absolute, clean_label, has_controls
 
-TIER = "gestures"
+Timed = TypeVar("Timed", Span, Event)
+
+TIER, POSITIONS = "gestures", "positions"
+FIRST_FRAME = "gestrel.firstFrame"
+"""A property of the header: milliseconds on a player's clock at the video's first frame."""
 _OUR_TIERS = re.compile(r"gestures?( [0-9]+)?", re.IGNORECASE)
 _NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -68,24 +76,100 @@ def write_elan(
     media: str | os.PathLike[str] | None = None,
 ) -> None:
     """Write spans to the millisecond. ELAN opens the video file `media` along with them."""
-    date = datetime.now(UTC).isoformat(timespec="seconds")
-    document = Element("ANNOTATION_DOCUMENT", _DOCUMENT, DATE=date)
-    header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    if media is not None:
-        form = mimetypes.guess_type(Path(media).name)[0] or "video/*"
-        SubElement(
-            header, "MEDIA_DESCRIPTOR", MEDIA_URL=absolute(Path(media)).as_uri(), MIME_TYPE=form
-        )
-    order = SubElement(document, "TIME_ORDER")
-    for number, row in enumerate(_without_overlaps(spans), 1):
+    document = _Document(Path(path), media, 0.0)
+    for row in _without_overlaps(spans):
+        document.add_tier(row)
+    document.write()
+
+
+def write_events(
+    path: Path, events: Sequence[Event], *, media: str | None, start: float = 0.0
+) -> None:
+    """Write a tier for each person, over one of their positions.
+
+    Args:
+        start: Seconds on a player's clock at the first frame.
+    """
+    document = _Document(path, media, start)
+    people: dict[int, list[Event]] = {}
+    for event in events:
+        people.setdefault(event.person, []).append(event)
+    for person, theirs in sorted(people.items()):
+        for row in _without_overlaps(theirs):
+            tier = document.add_tier(row, PARTICIPANT=f"person {person}")
+            document.add_positions(tier, row)
+    if not people:
+        document.add_tier([])
+    document.write()
+
+
+class _Document:
+    """An ELAN file in the making. Its schema fixes the order of the elements."""
+
+    def __init__(self, path: Path, media: str | os.PathLike[str] | None, start: float) -> None:
+        self._path, self._start = path, round(start * 1000)
+        self._tier_numbers, self._annotation_numbers = count(1), count(1)
+        date = datetime.now(UTC).isoformat(timespec="seconds")
+        self._root = Element("ANNOTATION_DOCUMENT", _DOCUMENT, DATE=date)
+        header = SubElement(self._root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+        if media is not None:
+            SubElement(header, "MEDIA_DESCRIPTOR", _media_link(Path(media), path))
+        if self._start:
+            SubElement(header, "PROPERTY", NAME=FIRST_FRAME).text = str(self._start)
+        self._order = SubElement(self._root, "TIME_ORDER")
+
+    def add_tier(self, row: Sequence[Span | Event], **attributes: str) -> Element:
+        number = next(self._tier_numbers)
         name = TIER if number == 1 else f"{TIER} {number}"
-        tier = SubElement(document, "TIER", TIER_ID=name, LINGUISTIC_TYPE_REF=TIER)
+        tier = SubElement(self._root, "TIER", attributes, TIER_ID=name, LINGUISTIC_TYPE_REF=TIER)
         for span in row:
-            _add_annotation(tier, order, span)
-    SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=TIER, TIME_ALIGNABLE="true")
-    indent(document)
-    with replacing(path) as draft:
-        ElementTree(document).write(draft, encoding="UTF-8", xml_declaration=True)
+            start = max(self._start + round(span.start * 1000), 0)
+            end = max(self._start + round(span.end * 1000), start + 1)
+            slots = {"TIME_SLOT_REF1": self._add_slot(start), "TIME_SLOT_REF2": self._add_slot(end)}
+            self._add_annotation(tier, "ALIGNABLE_ANNOTATION", slots, span.label)
+        return tier
+
+    def add_positions(self, parent: Element, row: Sequence[Event]) -> None:
+        name = parent.attrib["TIER_ID"]
+        own = {"TIER_ID": name.replace(TIER, POSITIONS), "LINGUISTIC_TYPE_REF": POSITIONS}
+        tier = SubElement(self._root, "TIER", parent.attrib | own, PARENT_REF=name)
+        for note, event in zip(parent.iterfind("ANNOTATION/*"), row, strict=True):
+            link = {"ANNOTATION_REF": note.attrib["ANNOTATION_ID"]}
+            text = "{:.0f},{:.0f}".format(*event.position)
+            self._add_annotation(tier, "REF_ANNOTATION", link, text)
+
+    def write(self) -> None:
+        root, constraint = self._root, "Symbolic_Association"
+        SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=TIER, TIME_ALIGNABLE="true")
+        dependent = {"TIME_ALIGNABLE": "false", "CONSTRAINTS": constraint}
+        SubElement(root, "LINGUISTIC_TYPE", dependent, LINGUISTIC_TYPE_ID=POSITIONS)
+        SubElement(root, "CONSTRAINT", STEREOTYPE=constraint, DESCRIPTION="One to one")
+        indent(root)
+        with replacing(self._path) as draft:
+            ElementTree(root).write(draft, encoding="UTF-8", xml_declaration=True)
+
+    def _add_slot(self, milliseconds: int) -> str:
+        name = f"ts{len(self._order) + 1}"
+        SubElement(self._order, "TIME_SLOT", TIME_SLOT_ID=name, TIME_VALUE=str(milliseconds))
+        return name
+
+    def _add_annotation(self, tier: Element, tag: str, links: dict[str, str], text: str) -> None:
+        name = f"a{next(self._annotation_numbers)}"
+        note = SubElement(SubElement(tier, "ANNOTATION"), tag, links, ANNOTATION_ID=name)
+        SubElement(note, "ANNOTATION_VALUE").text = _NOT_XML.sub("\ufffd", text)
+
+
+def _media_link(media: Path, document: Path) -> dict[str, str]:
+    """ELAN takes what follows `file:` as a path, and decodes no percent-escapes."""
+    video = absolute(media)
+    link = {
+        "MEDIA_URL": f"file:///{video.as_posix().removeprefix('/')}",
+        "MIME_TYPE": mimetypes.guess_type(video.name)[0] or "video/*",
+    }
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        relative = Path(os.path.relpath(video, absolute(document).parent)).as_posix()
+        link["RELATIVE_MEDIA_URL"] = relative if relative.startswith("../") else f"./{relative}"
+    return {name: _NOT_XML.sub("\ufffd", value) for name, value in link.items()}
 
 
 def _parse(path: str | os.PathLike[str]) -> Element:
@@ -118,22 +202,12 @@ def _label(note: Element) -> str:
     return clean_label(note.findtext("ANNOTATION_VALUE", ""))
 
 
-def _without_overlaps(spans: Iterable[Span]) -> list[list[Span]]:
+def _without_overlaps(spans: Iterable[Timed]) -> list[list[Timed]]:
     """Deal spans out to as few tiers as it takes, since ELAN allows no overlap within one."""
-    rows: list[list[Span]] = [[]]
+    rows: list[list[Timed]] = [[]]
     for span in sorted(spans, key=lambda span: span.start):
         if free := [row for row in rows if not row or row[-1].end <= span.start]:
             free[0].append(span)
         else:
             rows.append([span])
     return rows
-
-
-def _add_annotation(tier: Element, order: Element, span: Span) -> None:
-    start = max(round(span.start * 1000), 0)
-    links = {"ANNOTATION_ID": f"a{len(order) // 2 + 1}"}
-    for side, time in enumerate((start, max(round(span.end * 1000), start + 1)), 1):
-        slot = links[f"TIME_SLOT_REF{side}"] = f"ts{len(order) + 1}"
-        SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time))
-    note = SubElement(SubElement(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", links)
-    SubElement(note, "ANNOTATION_VALUE").text = _NOT_XML.sub("\ufffd", span.label)

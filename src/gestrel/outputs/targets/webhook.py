@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
-from gestrel.outputs.fields import record_of
+from gestrel.core.records import record_of
 from gestrel.outputs.table import Table
 from gestrel.outputs.targets.address import address_in
 from gestrel.outputs.targets.target import FRESH_FOR, PATIENCE, Send

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import gestrel
-from gestrel.model.jobs import as_done, in_order, local_jobs
+from gestrel.parallel.jobs import as_done, in_order, local_jobs
 
 FILES = ["long.mkv", "empty.mkv", "point.mkv", "wave.mkv"]
 GOOD = [name for name in FILES if name != "empty.mkv"]
@@ -64,7 +64,7 @@ def test_two_jobs_spot_train_and_evaluate_as_one_does(
 
     # The commands share one pair of processes, since starting them is most of the cost.
     asked = []
-    for module in ("gestrel.model.jobs", "gestrel.outputs.archive.run"):
+    for module in ("gestrel.parallel.jobs", "gestrel.archive.run"):
         monkeypatch.setattr(f"{module}.local_jobs", lambda n: nullcontext(asked.append(n)))
     with local_jobs(2):
         spotted = run("spot", model, *FILES, "--json", "--jobs", 2)

@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from gestrel.archive.search import Findings, Search
 from gestrel.core.errors import SettingError, SourceError
 from gestrel.core.extras import require
-from gestrel.outputs.archive.search import Findings, Search
 from gestrel.sources import shown_name
 
 CONNECT_WITHIN = 10
@@ -90,4 +91,4 @@ def _search_in(source: str, *, search: Search, folder: Path) -> Findings:
     error = found.error
     if error:
         error = type(error)(error.subject.replace(path, source), error.cause, error.remedy)
-    return Findings(source, found.events, error)
+    return replace(found, source=source, error=error)

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
+from gestrel.archive.cluster import on_cluster
+from gestrel.archive.journal import Journal
+from gestrel.archive.search import Findings, Search
 from gestrel.core.errors import SettingError
-from gestrel.model.jobs import as_done, in_order, local_jobs, process_lost
 from gestrel.model.model import Model
-from gestrel.outputs.archive.cluster import on_cluster
-from gestrel.outputs.archive.journal import Journal
-from gestrel.outputs.archive.search import Findings, Search
+from gestrel.parallel.jobs import as_done, in_order, local_jobs, process_lost
 from gestrel.sources import shown_name
 from gestrel.sources.addresses import is_address
 

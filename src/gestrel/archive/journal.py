@@ -5,14 +5,13 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from gestrel.archive.search import Findings, Search
 from gestrel.core.errors import GestrelError, OutputError
-from gestrel.core.event import Event, Measures, Quantity
-from gestrel.outputs.archive.search import Findings, Search
+from gestrel.core.records import event_of, record_of
 from gestrel.sources.formats import split_part
 from gestrel.sources.settings import CameraSettings, settings_for
 
@@ -39,12 +38,14 @@ class Journal:
     def recall(self, source: str) -> Findings:
         with self._open() as file:
             file.seek(self._offsets[self._key(source)])
-            return Findings(source, tuple(map(_event, json.loads(file.readline())["events"])))
+            entry = json.loads(file.readline())
+        return Findings(source, tuple(map(event_of, entry["events"])), start=entry["start"])
 
     def note(self, findings: Findings) -> None:
-        entry = {"key": self._key(findings.source), "events": list(map(asdict, findings.events))}
+        events = [record_of(event, decimals=None) for event in findings.events]
+        entry = {"key": self._key(findings.source), "events": events, "start": findings.start}
         with self._open() as file:
-            file.write(b"\n" + json.dumps(entry, default=float).encode())
+            file.write(b"\n" + json.dumps(entry).encode())
 
     def _key(self, source: str) -> str:
         """Worked out once, before the file is read, in case it is still growing."""
@@ -52,8 +53,7 @@ class Journal:
             facts: list[object] = [self._search, str(Path.cwd() / source)]
             path = Path(split_part(source)[0])
             with suppress(OSError, GestrelError):  # perhaps only the workers can see it
-                status, camera = path.stat(), settings_for(path, CameraSettings())
-                facts += [status.st_size, status.st_mtime_ns, repr(camera)]
+                facts += [_state_of(path), repr(settings_for(path, CameraSettings()))]
             self._keys[source] = hashlib.sha256(json.dumps(facts).encode()).hexdigest()
         return self._keys[source]
 
@@ -69,7 +69,7 @@ class Journal:
             ) from error
 
 
-def _event(record: dict[str, Any]) -> Event:
-    parts = record.pop("measures").items()
-    measures: dict[str, Any] = {n: Quantity(**v) if isinstance(v, dict) else v for n, v in parts}
-    return Event(**record, measures=Measures(**measures))
+def _state_of(path: Path) -> list[tuple[str, int, int]]:
+    """Each file's name, size and time. A folder's own time misses a frame that is saved again."""
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return [(str(file), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
