@@ -34,6 +34,7 @@ class Actor:
 
     Attributes:
         rng: For whatever differs from take to take.
+        began: When the gesture proper began, after any preparation.
         time: Seconds written so far.
         side: The leading arm.
         speed: Divides every duration.
@@ -44,19 +45,25 @@ class Actor:
     def __init__(self, *, seed: int, style: int, repeats: int | None) -> None:
         self.rng = np.random.default_rng([seed, 0])
         self._style, self._repeats = style, repeats
-        self.time, self.speed = 0.0, 1.0
+        self.time, self.began, self.speed = 0.0, 0.0, 1.0
         self.way_down: Arm | None = None
         self._habits = self._habits_in("rest")
         self.side = LEFT_ARM if self.chance(LEFT_HANDED) else RIGHT_ARM
         self.rest = Arm.aimed(self.some(35, 75), self.some(-84, -76), self.some(0.975, 0.997))
         if self.chance(0.15):
             self.rest = Arm(self.some(-0.1, 0.05), self.some(-0.92, -0.85), 0.3, elbow=35)
+        self._rests = [self.rest, self.rest]
         self._arms = [[Step(0.0, 0.0, self.rest)], [Step(0.0, 0.0, self.rest)]]
         self._trunk = [Step(0.0, 0.0, Trunk())]
+
+    def rest_in(self, side: int, arm: Arm) -> None:
+        """Have one arm start in this pose and go back to it, instead of hanging."""
+        self._rests[side], self._arms[side] = arm, [Step(0.0, 0.0, arm)]
 
     def begin(self, label: str, *, habitual: bool, side: int, speed: float) -> None:
         """Start a movement, either in this person's usual way or in any way at all."""
         self.side, self.speed, self.way_down = side, speed, None
+        self.began = self.time
         self._habits = self._habits_in(label) if habitual else self.rng
 
     def some(self, least: float, most: float) -> float:
@@ -100,6 +107,13 @@ class Actor:
             self._trunk.append(Step(start, end, replace(self._trunk[-1].pose, **trunk)))
         self.time += seconds
 
+    def prepare(self, arm: Arm, rest: float = 0) -> None:
+        """Take the leading arm unhurriedly to where a gesture begins, and wait `rest` seconds."""
+        climb = abs(arm.up - self._arms[self.side][-1].pose.up)
+        self.move(self.some(0.6, 0.9) + 0.2 * climb, arm, overlap=0)
+        self.wait(rest)
+        self.began = self.time
+
     def via(self, seconds: float, lead: Arm, other: Arm | None = None) -> None:
         """Curve the next move through a pose."""
         self.move(seconds, lead, other, overlap=FLOWING)
@@ -142,10 +156,10 @@ class Actor:
     def _lower(self, side: int, start: float, seconds: float, through: Arm | None) -> None:
         steps = self._arms[side]
         last = steps[-1].pose
-        if through is None and last.up > 0:
+        if through is None and last.up > 0 and self._rests[side] is self.rest:
             # From above the shoulder a hand comes down in front, with the elbow bent.
             through = Arm(0.6 * last.out + 0.05, -0.2, 0.55)
         if through is not None:
             steps.append(Step(start, start + 0.72 * seconds, through))
             start, seconds = start + 0.3 * seconds, 0.7 * seconds
-        steps.append(Step(start, start + seconds, self.rest))
+        steps.append(Step(start, start + seconds, self._rests[side]))

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from gestrel.core.frame import Intrinsics
+from gestrel.synth.actor import RIGHT_ARM
 from gestrel.synth.scene import Scene
-from gestrel.synth.skeleton import neck_height
-from gestrel.synth.vectors import LEFT, UP, about
+from gestrel.synth.skeleton import neck_height, shoulder_width
+from gestrel.synth.vectors import LEFT, SIDES, UP, about
 
 FIELD_OF_VIEW = 58.5
 """Degrees across: a Kinect's, which is also what is assumed of a file that does not say."""
@@ -26,7 +27,8 @@ class Camera:
     intrinsics: Intrinsics
 
     @classmethod
-    def of(cls, scene: Scene, size: tuple[int, int]) -> Self:
+    def of(cls, scene: Scene, size: tuple[int, int], lead: int = RIGHT_ARM) -> Self:
+        """`lead` is the arm whose hand is framed in a scene that shows a lone hand."""
         width, height = size
         focal = width / 2 / math.tan(math.radians(FIELD_OF_VIEW / 2))
         to_top = math.atan2(scene.headroom - scene.camera_height, scene.distance)
@@ -36,6 +38,8 @@ class Camera:
         axes = about(UP, scene.viewpoint + pan) @ about(LEFT, tilt) * (1, -1, -1)
         above_floor = neck_height(scene.build, seated=scene.seated) + scene.camera_height
         position = about(UP, scene.viewpoint) @ (0, above_floor, scene.distance)
+        if scene.lone_hand:
+            position += SIDES[lead] * shoulder_width(scene.build) / 2 * LEFT
         return cls(axes.T, -axes.T @ position, Intrinsics(focal, focal, width / 2, height / 2))
 
     def project(self, points: np.ndarray) -> np.ndarray:

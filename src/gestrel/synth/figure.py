@@ -7,33 +7,44 @@ import cv2
 import numpy as np
 
 from gestrel.synth.raycast import FACE_EXTENT
-from gestrel.synth.scene import Build, Look
-from gestrel.synth.skeleton import AVERAGE_HEIGHT, Joints, Posture, place_joints
+from gestrel.synth.scene import Build, Look, Scene
+from gestrel.synth.skeleton import AVERAGE_HEIGHT, Joints, Posture, place_joints, place_landmarks
 from gestrel.synth.solids import COLUMNS, LENGTH, Finish, ellipsoid, limb
-from gestrel.synth.vectors import FORWARD, LEFT, SIDES, turned
+from gestrel.synth.vectors import FORWARD, LEFT, SIDES, UP, turned
 
 SKULL_RADIUS = 0.076
 _SKULL_ABOVE_CENTRE = 0.022
 _SHOES = (0.12, 0.11, 0.11)
 _FACE_PIXELS = 192
 
-# From the index finger on: the knuckle's offset toward the thumb, and the finger's length.
-_KNUCKLES = np.array([0.03, 0.01, -0.01, -0.029])[:, None]
-_FINGERS = np.array([0.078, 0.086, 0.08, 0.064])[:, None]
-
-
-def figure_solids(posture: Posture, build: Build, look: Look) -> np.ndarray:
-    """The whole figure at each instant, as (T, solids, COLUMNS)."""
-    size = build.height / AVERAGE_HEIGHT
-    # The figure is made at the average height and then scaled about the floor under its pelvis.
-    joints = place_joints(posture, replace(build, height=AVERAGE_HEIGHT))
-    parts = [
-        *_hands(posture, joints, look),
-        *_arms(joints, build, look),
-        *_head(posture, joints, look),
-        *_trunk(posture, joints, build, look),
-        *_legs(posture, joints, build, look),
+# At each joint of each digit, from the thumb's base to the little finger's tip.
+_DIGIT_RADII = 0.001 * np.array(
+    [
+        [18, 13, 10.5, 9],
+        [11.5, 9.5, 8.3, 7.3],
+        [11.5, 9.7, 8.5, 7.5],
+        [11, 9, 8, 7],
+        [10, 8, 7, 6.5],
     ]
+)
+
+
+def figure_solids(posture: Posture, scene: Scene) -> np.ndarray:
+    """What the scene shows of the figure at each instant, as (T, solids, COLUMNS)."""
+    size, look = scene.build.height / AVERAGE_HEIGHT, scene.look
+    # The figure is made at the average height and then scaled about the floor under its pelvis.
+    build = replace(scene.build, height=AVERAGE_HEIGHT)
+    joints = place_joints(posture, build)
+    parts = list(_hands(posture, place_landmarks(posture, joints, build), look))
+    if scene.lone_hand:
+        # The forearms are drawn on past the elbows, so that they leave the picture.
+        elbows = 2 * joints.elbows - joints.wrists
+        parts += _arms(replace(joints, shoulders=elbows - UP, elbows=elbows), build, look)
+    else:
+        parts += _arms(joints, build, look)
+        parts += _head(posture, joints, look)
+        parts += _trunk(posture, joints, build, look)
+        parts += _legs(posture, joints, build, look)
     solids = np.concatenate([part.reshape(len(part), -1, COLUMNS) for part in parts], axis=1)
     solids[..., :LENGTH] *= size
     solids[..., [0, 2]] += (1 - size) * posture.place[:, None, [0, 2]]
@@ -121,25 +132,13 @@ def _arms(joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:
         yield limb(joints.elbows, joints.wrists, (1.04 * elbow, wrist), look.skin)
 
 
-def _hands(posture: Posture, joints: Joints, look: Look) -> Iterator[np.ndarray]:
-    # An axis for the four fingers follows those for time and side.
-    thumbward, along, palmward = (posture.hands[:, :, None, :, axis] for axis in range(3))
-    wrists, knuckles = joints.wrists[:, :, None], joints.hands[:, :, None]
-    heel, ball = wrists + 0.02 * along, knuckles - 0.012 * along
-    yield limb(heel, ball, (0.035, 0.044), look.skin, across=thumbward, squash=(0.5, 0.45))
-
-    curls = posture.curls[:, :, [0, 1, 1, 1], None]
-    start = knuckles + _KNUCKLES * thumbward
-    splay = 4 * _KNUCKLES * (1 - curls) * thumbward
-    for share, degrees, radii in ((0.5, 85, (0.0115, 0.0105)), (0.5, 195, (0.0105, 0.009))):
-        bend = np.radians(degrees) * curls
-        end = start + share * _FINGERS * (np.cos(bend) * along + np.sin(bend) * palmward + splay)
-        yield limb(start, end, radii, look.skin)
-        start = end
-
-    closed = curls[:, :, 1:2]
-    tip = (0.072 - 0.045 * closed) * thumbward + 0.085 * along + (0.012 + 0.03 * closed) * palmward
-    yield limb(heel + 0.018 * thumbward, wrists + tip, (0.017, 0.01), look.skin)
+def _hands(posture: Posture, points: np.ndarray, look: Look) -> Iterator[np.ndarray]:
+    thumbward, along = posture.hands[..., 0], posture.hands[..., 1]
+    heel, ball = points[:, :, 0] + 0.02 * along, points[:, :, 0] + 0.07 * along
+    yield limb(heel, ball, (0.033, 0.042), look.skin, across=thumbward, squash=(0.5, 0.4))
+    digits = points[:, :, 1:].reshape(len(points), 2, 5, 4, 3)
+    radii = (_DIGIT_RADII[:, :-1], _DIGIT_RADII[:, 1:])
+    yield limb(digits[..., :-1, :], digits[..., 1:, :], radii, look.skin)
 
 
 def _legs(posture: Posture, joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:

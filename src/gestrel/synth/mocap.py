@@ -121,7 +121,7 @@ def _postures(capture: Capture, arm_bones: list[list[Bone]]) -> Posture:
         upper_arms=bones[:, :, 0],
         forearms=bones[:, :, 1],
         hands=_hands(bones, world.T @ rotations, shoulders),
-        curls=np.broadcast_to(LOOSE, (len(spine), 2, 2)),
+        grips=np.tile(LOOSE.channels, (len(spine), 2, 1)),
         thighs=lower[:, :, 0],
         shins=lower[:, :, 1],
     )

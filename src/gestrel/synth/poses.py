@@ -10,8 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from gestrel.synth.anatomy import Grip
 from gestrel.synth.skeleton import FOREARM, HALF_SHOULDERS, UPPER_ARM
-from gestrel.synth.vectors import FORWARD, UP, unit
+from gestrel.synth.vectors import FORWARD, LEFT, UP, about, unit
 
 ARM = UPPER_ARM + FOREARM
 MIDLINE = -HALF_SHOULDERS / ARM
@@ -25,12 +26,11 @@ PALM_OUT = (1.0, -0.3, 0.2)
 PALM_UP = (-0.2, 1.0, 0.0)
 PALM_DOWN = (0.0, -1.0, 0.2)
 
-# The curl of the index finger and of the others.
-OPEN = (0.03, 0.03)
-LOOSE = (0.22, 0.3)
-HOLDING = (0.55, 0.65)
-FIST = (1.0, 1.0)
-POINTING = (0.0, 1.0)
+OPEN = Grip.curled(0.03, 0.03)
+LOOSE = Grip.curled(0.22, 0.3)
+HOLDING = Grip.curled(0.55, 0.65)
+FIST = Grip.curled(1.0, 1.0)
+POINTING = Grip.curled(0.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +41,19 @@ class Arm:
         elbow: Degrees that the elbow swings outward from its lowest place.
         flex: Degrees that the wrist bends toward the palm, beyond what `palm` needs.
         wag: Degrees that the wrist bends toward the thumb.
+        fingers: Which way the hand points, as far as the wrist allows. By default, wherever
+            `palm` leaves it.
     """
 
     out: float
     up: float
     forward: float
     palm: tuple[float, float, float] = PALM_IN
-    grip: tuple[float, float] = LOOSE
+    grip: Grip = LOOSE
     elbow: float = 15.0
     flex: float = 0.0
     wag: float = 0.0
+    fingers: tuple[float, float, float] | None = None
 
     @classmethod
     def aimed(cls, azimuth: float, elevation: float, reach: float = 1, **hand: Any) -> Self:
@@ -68,6 +71,21 @@ class Arm:
         low, outward = elbow_axes(unit(wrist))
         swing = math.degrees(math.atan2(elbow @ outward, elbow @ low))
         return cls(wrist[0], wrist[1], wrist[2], elbow=swing, **hand)
+
+    def turned(
+        self, *, yaw: float = 0, tilt: float = 0, lean: float = 0, turn: float = 0, **hand: Any
+    ) -> Self:
+        """This arm with its hand turned from upright, palm forward, by so many degrees.
+
+        The palm `turn`s inward, the fingers `lean` forward and `tilt` inward, and the whole then
+        `yaw`s inward. Unless `elbow` is given, the elbow swings out to spare the wrist.
+        """
+        axes = about(UP, -yaw) @ about(FORWARD, tilt) @ about(LEFT, lean) @ about(UP, -turn)
+        _, fingers, palm = axes.T
+        low, outward = elbow_axes(unit(np.array([self.out, self.up, self.forward])))
+        swing = math.degrees(math.atan2(-fingers @ outward, 0.3 - fingers @ low))
+        hand = {"elbow": min(max(swing, -10), 95)} | hand
+        return replace(self, palm=tuple(palm), fingers=tuple(fingers), **hand)
 
     def by(self, out: float = 0, up: float = 0, forward: float = 0, **hand: Any) -> Self:
         """This arm with the wrist shifted, and any other field replaced."""

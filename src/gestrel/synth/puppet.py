@@ -15,6 +15,10 @@ REACH_LIMITS = (0.24, 0.997)
 """Arm lengths from the shoulder to the wrist, with the elbow fully bent and all but straight."""
 WRIST_LIMIT = 60.0
 """Degrees that a wrist bends to face the palm where it is wanted."""
+WRIST_CONE = 75.0
+"""The most degrees between a forearm and a hand that is told which way to point."""
+WAG_LIMITS = (-50.0, 35.0)
+"""Degrees toward the thumb. A wrist bends further toward the little finger."""
 LAP = -0.68
 """The height of a seated person's resting wrists, in arm lengths from the shoulder."""
 STEP = 0.68
@@ -95,7 +99,7 @@ class Puppet:
             upper_arms=turned(arm_frame, upper_arms),
             forearms=turned(arm_frame, forearms),
             hands=arm_frame @ hands,
-            curls=trailing[..., 8:10],
+            grips=trailing[..., 8:],
             thighs=turned(facing[:, None], _hanging(hip)),
             shins=turned(facing[:, None], _hanging(hip - knee)),
         )
@@ -112,7 +116,7 @@ def _keyframes(steps: Sequence[Step[Pose]], values: np.ndarray) -> Keyframes:
 
 
 def _arm_channels(poses: Sequence[Arm]) -> np.ndarray:
-    """Rows of direction (3), reach, elbow, the wrist's three angles and the two curls.
+    """Rows of direction (3), reach, elbow, the wrist's three angles and the grip.
 
     Direction and reach are eased apart, so a stretched arm stays stretched between two poses.
     """
@@ -121,12 +125,25 @@ def _arm_channels(poses: Sequence[Arm]) -> np.ndarray:
     reach = np.clip(np.linalg.norm(wrists, axis=1), *REACH_LIMITS)
     _, forearms, hinges = _bend_arms(wrists, elbow)
     palms = unit(np.array([pose.palm for pose in poses]))
+    aimed = np.array([pose.fingers is not None for pose in poses])
+    fingers = _within_cone(np.array([pose.fingers or FORWARD for pose in poses]), forearms)
+    palms[aimed] = unit(palms - dot(palms, fingers) * fingers)[aimed]
+    sideways = np.arctan2(-dot(np.cross(palms, fingers), forearms), dot(fingers, forearms))
+    wag += aimed * np.clip(np.degrees(sideways[:, 0]), *WAG_LIMITS)
     toward_thumb = np.cross(hinges, forearms)
     roll = np.degrees(np.arctan2(-dot(palms, toward_thumb), dot(palms, hinges)))[:, 0]
     roll = (roll + 150) % 360 - 150  # a forearm turns further palm-down than palm-up
-    bend = np.clip(-np.degrees(np.arcsin(dot(palms, forearms)[:, 0])), -WRIST_LIMIT, 25)
-    grips = np.array([pose.grip for pose in poses])
+    bend = -np.degrees(np.arcsin(dot(palms, forearms)[:, 0]))
+    bend = np.where(aimed, bend, np.clip(bend, -WRIST_LIMIT, 25))
+    grips = np.array([pose.grip.channels for pose in poses])
     return np.column_stack([unit(wrists), reach, elbow, roll, bend + flex, wag, grips])
+
+
+def _within_cone(fingers: np.ndarray, forearms: np.ndarray) -> np.ndarray:
+    """The directions nearest to `fingers` in which a hand can point."""
+    along = dot(fingers, forearms)
+    angle = np.minimum(np.arccos(np.clip(along, -1, 1)), np.radians(WRIST_CONE))
+    return np.cos(angle) * forearms + np.sin(angle) * unit(fingers - along * forearms)
 
 
 def _bend_arms(wrists: np.ndarray, elbow: np.ndarray) -> tuple[np.ndarray, ...]:

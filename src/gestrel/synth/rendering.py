@@ -55,8 +55,8 @@ def true_bodies(
     joint within the picture, even a hidden one, and 0 outside.
     """
     check_camera(Kind.DEPTH, fps, size)
-    camera = Camera.of(scene, size)
-    for times in _batches(performance.duration, fps):
+    camera = Camera.of(scene, size, performance.lead)
+    for times in batches(performance.duration, fps):
         joints = performance.joints(times, scene)
         rows = [joints.head[:, None], joints.elbows, joints.wrists, joints.hands]
         pixels = camera.project(np.concatenate(rows, axis=1))
@@ -77,7 +77,8 @@ def check_camera(kind: Kind | str, fps: float, size: tuple[int, int]) -> None:
         raise SettingError(f"{size[0]}×{size[1]}", "is out of range", remedy)
 
 
-def _batches(duration: float, fps: float) -> Iterator[np.ndarray]:
+def batches(duration: float, fps: float) -> Iterator[np.ndarray]:
+    """The times of a film's frames, a few at a time."""
     count = max(1, math.ceil(duration * fps - 1e-6))
     for first in range(0, count, BATCH):
         yield np.arange(first, min(first + BATCH, count)) / fps
@@ -86,7 +87,7 @@ def _batches(duration: float, fps: float) -> Iterator[np.ndarray]:
 def _frames(
     performance: Performance, scene: Scene, kind: Kind, fps: float, size: tuple[int, int]
 ) -> Iterator[Frame]:
-    camera = Camera.of(scene, size)
+    camera = Camera.of(scene, size, performance.lead)
     focal = camera.intrinsics.fx
     sensor = Sensor(scene, size, focal)
     face = paint_face(scene.look, metres_per_pixel=scene.distance / focal)
@@ -104,11 +105,11 @@ def _frames(
     if scene.room:
         draw(moved(room_solids(scene), camera.rotation, camera.shift), room_depth, room_image)
 
-    for times in _batches(performance.duration, fps):
+    for times in batches(performance.duration, fps):
         figures = np.empty((len(times), 0, COLUMNS))
         if not scene.nobody:
             posture = performance.movement(times, scene.seated)
-            figures = figure_solids(posture, scene.build, scene.look)
+            figures = figure_solids(posture, scene)
         for time, figure in zip(times, moved(figures, camera.rotation, camera.shift), strict=True):
             depth, image = room_depth.copy(), room_image.copy()
             draw(figure, depth, image)

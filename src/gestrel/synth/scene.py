@@ -37,15 +37,20 @@ class Build:
     arms: float = 1.0
     girth: float = 1.0
     hips: float = 1.0
+    fingers: float = 1.0
+    palm_width: float = 1.0
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> Self:
+        (hands,) = rng.spawn(1)
         return cls(
             height=rng.uniform(1.55, 1.92),
             shoulders=rng.uniform(0.92, 1.08),
             arms=rng.uniform(0.95, 1.05),
             girth=rng.uniform(0.88, 1.2),
             hips=rng.uniform(0.95, 1.08),
+            fingers=hands.uniform(0.92, 1.1),
+            palm_width=hands.uniform(0.9, 1.1),
         )
 
 
@@ -82,6 +87,7 @@ class Scene:
         seed: Decides the room's layout and colours, the lamp's place and the sensor's noise.
         room: False leaves the figure alone, like a depth clip with its background removed.
         nobody: True leaves the room empty.
+        lone_hand: True shows only the hands and forearms, with the camera before the leading one.
         seated: On a chair, with resting hands in the lap.
         brightness: 1 is a well-lit room.
         light: "changing" drifts like daylight under clouds; "switched" goes off and on again
@@ -108,6 +114,7 @@ class Scene:
     headroom: float = 0.85
     offset: float = 0.0
     noise: float = 1.0
+    lone_hand: bool = False
 
     def __post_init__(self) -> None:
         for name, (least, most) in LIMITS.items():
@@ -120,7 +127,8 @@ class Scene:
     def random(cls, seed: int, *, desk: bool = False, **fixed: Any) -> Self:
         """Draw every field from the seed, except those given: `Scene.random(3, viewpoint=45)`.
 
-        With `desk`, a laptop sees a seated person from above the head to below the chest.
+        With `desk`, a laptop sees a seated person from above the head to below the chest. With
+        `lone_hand`, it sees a raised hand from closer by.
         """
         scene = cls(seed)
         rng = np.random.default_rng([seed, 1])
@@ -136,7 +144,7 @@ class Scene:
             offset=rng.uniform(-0.08, 0.08),
             noise=rng.uniform(0.6, 1.3),
         )
-        if desk:
+        if desk or fixed.get("lone_hand"):
             scene = replace(
                 scene,
                 seated=True,
@@ -144,4 +152,7 @@ class Scene:
                 camera_height=rng.uniform(-0.05, 0.15),
                 headroom=rng.uniform(0.46, 0.52),
             )
+        if fixed.get("lone_hand"):
+            distance = rng.uniform(0.8, 0.95)
+            scene = replace(scene, distance=distance, headroom=0.42 * distance, offset=0)
         return replace(scene, **fixed)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gestrel.synth.anatomy import hand_points
 from gestrel.synth.scene import Build
 from gestrel.synth.vectors import SIDES, turned
 
@@ -31,7 +32,7 @@ class Posture:
         pelvis, chest, head: (T, 3, 3) rotations.
         upper_arms, forearms, thighs, shins: (T, 2, 3) unit vectors, away from the trunk.
         hands: (T, 2, 3, 3) with columns toward the thumb, along the fingers and out of the palm.
-        curls: (T, 2, 2) of the index finger and of the others, from 0 (flat) to 1 (a fist).
+        grips: (T, 2, channels) rows of `Grip.channels`.
     """
 
     place: np.ndarray
@@ -41,7 +42,7 @@ class Posture:
     upper_arms: np.ndarray
     forearms: np.ndarray
     hands: np.ndarray
-    curls: np.ndarray
+    grips: np.ndarray
     thighs: np.ndarray
     shins: np.ndarray
 
@@ -94,6 +95,13 @@ def place_joints(posture: Posture, build: Build) -> Joints:
     hands = wrists + size * PALM * posture.hands[..., 1]
     knees = hips + size * THIGH * posture.thighs
     return Joints(pelvis, neck, head, shoulders, elbows, wrists, hands, hips, knees, hips + legs)
+
+
+def place_landmarks(posture: Posture, joints: Joints, build: Build) -> np.ndarray:
+    """(T, 2, 21, 3) metres of both hands' landmarks, in MediaPipe's order."""
+    points = hand_points(posture.grips, fingers=build.fingers, palm_width=build.palm_width)
+    metres = PALM * build.height / AVERAGE_HEIGHT
+    return joints.wrists[:, :, None] + metres * points @ np.swapaxes(posture.hands, -1, -2)
 
 
 def _either_side(rotation: np.ndarray, metres: float) -> np.ndarray:

@@ -51,7 +51,7 @@ def ellipsoid(
 def limb(
     start: np.ndarray,
     end: np.ndarray,
-    radii: tuple[float, float],
+    radii: tuple[float, float] | tuple[np.ndarray, np.ndarray],
     colour: Colour,
     finish: Finish = Finish.PLAIN,
     *,
@@ -63,9 +63,9 @@ def limb(
     Its `radii` at the start and the end are measured along `across`. `squash` scales the ends'
     bulge and the rod's thickness in the third direction.
     """
-    scales = radii[0] * np.array([1, *squash])
-    rows = ellipsoid(start, upright(end - start, across), scales, colour, finish)
-    rows[..., LENGTH] = np.linalg.norm(end - start, axis=-1) / scales[1]
+    scales = np.multiply.outer(radii[0], [1, *squash])
+    rows = ellipsoid(start, upright(end - start, across), scales[..., None, :], colour, finish)
+    rows[..., LENGTH] = np.linalg.norm(end - start, axis=-1) / scales[..., 1]
     rows[..., TAPER] = radii[1] / radii[0]
     return rows
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from gestrel.synth import directions, one_hand, two_hands
+from gestrel.synth import directions, hand_movements, one_hand, signs, two_hands
 from gestrel.synth.actor import LEFT_ARM, RIGHT_ARM, Actor
+from gestrel.synth.everyday import EVERYDAY
+from gestrel.synth.idle_hands import IDLE_HANDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +41,17 @@ GESTURES = {
     "swipe-left": Gesture(partial(directions.swipe, toward=LEFT_ARM)),
     "swipe-right": Gesture(partial(directions.swipe, toward=RIGHT_ARM)),
 }
+
+POSES = {name: Gesture(partial(signs.show, sign=name), hold=(0.9, 1.6)) for name in signs.SIGNS}
+
+HAND_GESTURES = POSES | {
+    "swipe-left": Gesture(partial(hand_movements.swipe_sideways, toward=LEFT_ARM), hold=(0, 0.4)),
+    "swipe-right": Gesture(partial(hand_movements.swipe_sideways, toward=RIGHT_ARM), hold=(0, 0.4)),
+    "swipe-up": Gesture(partial(hand_movements.swipe_vertically, upward=True), hold=(0, 0.4)),
+    "swipe-down": Gesture(partial(hand_movements.swipe_vertically, upward=False), hold=(0, 0.4)),
+    "pinch": Gesture(hand_movements.pinch),
+    "grab": Gesture(hand_movements.grab),
+}
+"""The sideways swipes are also in `GESTURES`, which has the whole arm's."""
+
+NO_GESTURES = EVERYDAY | IDLE_HANDS
