@@ -8,13 +8,13 @@ import zipfile
 import platformdirs
 import pytest
 
-from gestrel.body.networks.fetch import DETECTOR, HAND, LANDMARKS, read_network
+from gestrel.body.networks.fetch import DETECTOR, LANDMARKS, NETWORKS, read_network
 from gestrel.core.errors import NetworkError
 
 
 @pytest.fixture(scope="module")
 def genuine():
-    return {network: read_network(network) for network in (DETECTOR, LANDMARKS, HAND)}
+    return {network: read_network(network) for network in NETWORKS}
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ WHEEL_OPTIONS = (
     *("--python-version", "3.11", "--platform", "manylinux2014_x86_64"),
 )
 DOWNLOAD_SECONDS = 900  # the 36 MB wheel at 40 kB/s
-OFFLINE_REMEDY = f"set {FOLDER_VARIABLE} to a folder that holds the three networks"
+OFFLINE_REMEDY = f"set {FOLDER_VARIABLE} to a folder that holds the four networks"
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,12 @@ HAND = NetworkFile(
     "hand_landmark_lite.tflite",
     "048edd3645c9bf7397d19a9f6e3a42957d6e414c9bea6598030a2e9b624156e6",
 )
+PALMS = NetworkFile(
+    "palm_detection",
+    "palm_detection_full.tflite",
+    "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
+)
+NETWORKS = (DETECTOR, LANDMARKS, HAND, PALMS)
 
 
 def read_network(network: NetworkFile) -> bytes:
@@ -119,7 +125,7 @@ def _unpack(wheel: Path) -> dict[NetworkFile, bytes]:
         with zipfile.ZipFile(wheel) as archive:
             contents = {
                 network: archive.read(f"mediapipe/modules/{network.module}/{network.name}")
-                for network in (DETECTOR, LANDMARKS, HAND)
+                for network in NETWORKS
             }
     except (zipfile.BadZipFile, KeyError) as error:
         raise NetworkError(wheel.name, cause, remedy) from error
