@@ -37,10 +37,29 @@ def spans_of(path, text):
         "start,end,label\n0:00.5,0:02,wave\n1:01.25,00:01:03,café au lait\n",
         "start,end,label\n61.25,63,café au lait\nstart,end,label\n0.5,2,wave\n",
         "0.5,2,wave\n61.25,63,café au lait\nstart,end,label\n",
+        "Begin Time,Stop,Gesture\n0.5,2,wave\n61.25,63,café au lait\n",
+        "start,end,gesture,label\n0.5,2,1,wave\n61.25,63,2,café au lait\n",
+        "Observation id,Behavior,Behavior type,Start (s),Stop (s),Duration (s),Comment start\n"
+        "o1,wave,STATE,0.5,2,1.5,\no1,café au lait,STATE,61.25,63,1.75,\n",
+        "0.500000\t2.000000\twave\n\\\t100.0\t900.0\n61.250000\t63.000000\tcafé au lait\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved_or_typed(path, text):
     assert spans_of(path, text) == SPANS
+
+
+@pytest.mark.parametrize("delimiter", "\t;|, ")
+@pytest.mark.parametrize(
+    "row", ["tier 0.5 3.2 wave", "0.5 3.2 2.7 wave", "1 5.5 8.3 wave", "1 5 8 wave", "1 5.5 8.3"]
+)
+def test_a_column_is_never_taken_for_the_label_by_a_guess(path, row, delimiter):
+    with pytest.raises(DataError, match=r"heads? every column"):
+        spans_of(path, row.replace(" ", delimiter))
+
+
+@pytest.mark.parametrize("text", ["1,2,3\n4,5,10\n", "1 2 3\n4 5 10\n"])
+def test_whole_numbers_may_be_labels(path, text):
+    assert [span.label for span in spans_of(path, text)] == ["3", "10"]
 
 
 def test_a_header_alone_means_no_gestures(path):
@@ -94,8 +113,10 @@ def test_a_wrong_or_ambiguous_row_is_named_by_line_and_value(path, row, hint):
         (b"start,end,label,Label\n1,2,wave,clap\n", "more than one label"),
         ("start,end,label\n1,2,café\n".encode("cp1252"), "CSV UTF-8"),
         (b"1,2,wave\n" * 600_000, "past the limit"),
+        (b"start,end,gesture,class\n1,2,wave,arm\n", "more than one label"),
+        (b"video,start,end,label\na,1,2,wave\nb,1,2,clap\n", "more than one recording"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_what_is_no_span_table_is_refused(path, content, hint):
     path.write_bytes(content)

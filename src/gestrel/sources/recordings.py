@@ -1,4 +1,4 @@
-"""Finding labelled recordings: clips in gesture folders, and long recordings with tables."""
+"""Finding labelled recordings: clips and photos in gesture folders, and videos with tables."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 from gestrel.core.errors import DataError
 from gestrel.core.span import OTHER, Span
 from gestrel.sources.addresses import is_address, shown_name
-from gestrel.sources.formats import BAG_SUFFIXES, IMAGE_SUFFIXES, STACK_SUFFIXES, is_bag
+from gestrel.sources.formats import BAG_SUFFIXES, STACK_SUFFIXES, is_bag
 from gestrel.sources.names import (
     absolute,
     clean_label,
@@ -20,6 +20,7 @@ from gestrel.sources.names import (
     unescaped,
     visible_entries,
 )
+from gestrel.sources.pictures import MIN_FRAMES, are_clips, is_picture
 from gestrel.sources.tables import is_span_table, read_spans
 
 VIDEO_SUFFIXES = frozenset({
@@ -29,17 +30,15 @@ VIDEO_SUFFIXES = frozenset({
     *BAG_SUFFIXES, *STACK_SUFFIXES,
 })  # fmt: skip
 
-MIN_IMAGES = 5
-"""A folder with fewer holds a picture or two, not the frames of a clip."""
-
 TABLE_SUFFIXES = (".csv", ".tsv", ".eaf")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+UNREADABLE_PHOTO_SUFFIXES = (".heic", ".heif", ".avif")
 
 COMPANION_SUFFIXES = (
-    *WORKBOOK_SUFFIXES, ".json", ".txt", ".md", ".db", ".ini", ".gestrel", ".html", ".jpg",
-    ".jpeg", ".png", ".heic", ".avif", ".m4a", ".lrv", ".bak", ".part", ".tmp", ".pfsx",
+    *WORKBOOK_SUFFIXES, *UNREADABLE_PHOTO_SUFFIXES, ".json", ".txt", ".md", ".db", ".ini",
+    ".gestrel", ".html", ".m4a", ".lrv", ".bak", ".part", ".tmp", ".pfsx",
 )  # fmt: skip
-"""Notes, pictures, previews and backups: never examples, even if built like a video."""
+"""Notes, previews and backups: never examples, even if built like a video."""
 
 VIDEO_SIGNATURE = re.compile(rb"....ftyp|RIFF....AVI |\x1a\x45\xdf\xa3", re.DOTALL)
 """How MP4, AVI and Matroska begin, for a clip that has lost its extension."""
@@ -49,11 +48,11 @@ LAYOUT = "Put clips in <label>/<person>_<take>.mp4, or a start,end,label table b
 
 @dataclass(frozen=True, slots=True)
 class Recording:
-    """A video and what is performed in it. Exactly one of `label` and `spans` is set.
+    """A video or a photo, and what is performed in it. Exactly one of `label` and `spans` is set.
 
     Attributes:
-        path: The video, bag, depth stack or folder of images.
-        label: The name of its folder, if the whole clip is one example.
+        path: The video, bag, stack of depth or landmarks, folder of frames, or photo.
+        label: The name of its folder, if all of it is one example.
         spans: From the table of the same name beside it. Empty if nothing is performed.
         person: The file's name up to the first underscore.
         take: The rest of the name, without the extension.
@@ -64,6 +63,11 @@ class Recording:
     spans: tuple[Span, ...] | None
     person: str
     take: str
+
+    @property
+    def is_photo(self) -> bool:
+        """Whether it is a single picture, and so an example of a pose."""
+        return is_picture(self.path)
 
 
 def find_recordings(
@@ -90,27 +94,61 @@ def find_recordings(
 
 
 class _Folder:
-    """What one folder holds, and what that says about its videos."""
+    """What one folder holds, and what that says about its videos and photos.
 
-    def __init__(self, path: Path) -> None:
+    Args:
+        given: It is where the search began, so it may be one gesture's folder or hold several.
+    """
+
+    def __init__(self, path: Path, *, given: bool) -> None:
         self.path = path
         self.label = clean_label(unescaped(absolute(path).name))
-        entries = visible_entries(path)
-        self.videos = list(filter(_is_video, entries))
-        self.subfolders = [e for e in entries if e.is_dir() and e not in self.videos]
-        files = [entry for entry in entries if not entry.is_dir()]
-        self.tables = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
-        self._workbooks = {_stem(f): f for f in files if f.suffix.lower() in WORKBOOK_SUFFIXES}
+        self._given = given
+        self._entries = visible_entries(path)
+        self._files = [entry for entry in self._entries if not entry.is_dir()]
+        self.tables = list(filter(_is_table, self._files))
+        self._workbooks = {_stem(f): f for f in self._with_suffix(WORKBOOK_SUFFIXES)}
         self._tables_by_stem: dict[str, list[Path]] = {}
         for table in self.tables:
             self._tables_by_stem.setdefault(_stem(table), []).append(table)
 
+    @cached_property
+    def videos(self) -> list[Path]:
+        """Files, bags and folders of frames."""
+        videos = set(filter(_is_video, self._entries))
+        folders = [e for e in self._entries if e.is_dir() and e not in videos]
+        frames = list(filter(_holds_frames, folders))
+        unclear = self._given and frames and not any(map(self._has_table, frames))
+        if unclear and not are_clips(
+            frames,
+            beside_clips=not all(map(self._has_table, videos)),
+            beside_folders=any(map(_holds_examples, set(folders) - set(frames))),
+        ):
+            frames = []
+        return sorted(videos.union(frames), key=natural_order)
+
+    @cached_property
+    def subfolders(self) -> list[Path]:
+        return [entry for entry in self._entries if entry.is_dir() and entry not in self.videos]
+
+    @cached_property
+    def photos(self) -> dict[Path, Recording]:
+        """None, unless this is a gesture's folder: a picture elsewhere is an illustration."""
+        pictures = list(filter(is_picture, self._files))
+        unreadable = self._with_suffix(UNREADABLE_PHOTO_SUFFIXES)
+        if not (pictures or unreadable) or self._why_not_a_label:
+            return {}
+        filmed = set(map(_stem, self.videos))  # a phone's live photo comes with its video
+        if lost := [photo for photo in unreadable if _stem(photo) not in filmed]:
+            raise DataError(lost[0], "is a kind of photo that cannot be read", "Save it as JPEG")
+        return {
+            path: Recording(path, self.label, None, *_person_and_take(path)) for path in pictures
+        }
+
     def recording(self, video: Path) -> Recording:
-        person, _, take = unicodedata.normalize("NFC", _bare_name(video)).partition("_")
-        person = unescaped(person)
         match self._tables_by_stem.get(_stem(video), []):
             case [table]:
-                return Recording(video, None, tuple(read_spans(table)), person, take)
+                return Recording(video, None, tuple(read_spans(table)), *_person_and_take(video))
             case [one, other, *_]:
                 raise DataError(video, f"has two tables, {one.name} and {other.name}", "Keep one")
         if workbook := self._workbooks.get(_stem(video)):
@@ -121,7 +159,10 @@ class _Folder:
                 "(the line start,end,label alone means no gestures)"
             )
             raise DataError(video, f"has no label: {self._why_not_a_label}", remedy)
-        return Recording(video, self.label, None, person, take)
+        if stray := self._table_meant_for(video):
+            remedy = f"Save it as {_bare_name(video)}.csv if so, or else move it away"
+            raise DataError(stray, f"may hold the labels of {video.name}", remedy)
+        return Recording(video, self.label, None, *_person_and_take(video))
 
     def described_by(self, table: Path) -> list[Path]:
         """Return the videos that share a table's name. A span table must have one."""
@@ -131,13 +172,32 @@ class _Folder:
             raise DataError(table, "has no recording", remedy)
         return videos
 
+    def _with_suffix(self, suffixes: tuple[str, ...]) -> list[Path]:
+        return [file for file in self._files if file.suffix.lower() in suffixes]
+
+    def _has_table(self, video: Path) -> bool:
+        return _stem(video) in self._tables_by_stem or _stem(video) in self._workbooks
+
+    def _table_meant_for(self, video: Path) -> Path | None:
+        """A table without a recording that holds spans, or is named like `monday_events.csv`."""
+        name = re.compile(rf"(?<![^\W_]){re.escape(_stem(video))}(?![^\W_])")
+        strays = self._stray_tables.items()
+        return next((table for table, spans in strays if spans or name.search(_stem(table))), None)
+
+    @cached_property
+    def _stray_tables(self) -> dict[Path, bool]:
+        """Those that share no video's name, and whether each holds spans."""
+        stems = set(map(_stem, self.videos))
+        tables = (*self.tables, *self._workbooks.values())
+        return {table: is_span_table(table) for table in tables if _stem(table) not in stems}
+
     @cached_property
     def _why_not_a_label(self) -> str | None:
         """Why this folder's name should not be learned as a gesture, if there is a reason."""
         if not self.label:
             return "its folder has no name"
         for subfolder in self.subfolders:
-            if os.access(subfolder, os.R_OK) and _Folder(subfolder).videos:
+            if _holds_examples(subfolder, photos=self._given):
                 return f"it lies beside {subfolder.name}/, which looks like a gesture's folder"
         tables = [t for v in self.videos for t in self._tables_by_stem.get(_stem(v), [])]
         labels = {span.label.casefold() for table in tables for span in read_spans(table)}
@@ -154,16 +214,18 @@ def _at(path: Path, folders: dict[Path, _Folder]) -> list[Recording]:
             raise DataError(shown_name(path), "is an address, not a recording", remedy)
         if not path.exists():
             raise DataError(path, "does not exist", "Check the path")
-        if path.is_dir() and not _is_video(path):
-            if recordings := list(_under(path, above=())):
-                return recordings
-            raise DataError(path, "holds no examples", LAYOUT)
+        if path.is_dir() and not (_is_video(path) or _holds_frames(path)):
+            return _inside(path)
         path = absolute(path) if path.name in ("", "..") else path
         if path.parent not in folders:
-            folders[path.parent] = _Folder(path.parent)
+            folders[path.parent] = _Folder(path.parent, given=True)
         folder = folders[path.parent]
-        if path.suffix.lower() in TABLE_SUFFIXES:
+        if path.is_dir() and path not in folder.videos:
+            return _inside(path)
+        if path in folder.tables:
             return [folder.recording(video) for video in folder.described_by(path)]
+        if is_picture(path):
+            return [folder.photos[path]] if path in folder.photos else []
         # `gestures/*` also names camera.json and the like.
         return [] if path.suffix.lower() in COMPANION_SUFFIXES else [folder.recording(path)]
     except OSError as error:
@@ -171,8 +233,14 @@ def _at(path: Path, folders: dict[Path, _Folder]) -> list[Recording]:
         raise DataError(error.filename or path, cause, "Check the path and permissions") from error
 
 
+def _inside(path: Path) -> list[Recording]:
+    if recordings := list(_under(path, above=())):
+        return recordings
+    raise DataError(path, "holds no examples", LAYOUT)
+
+
 def _under(path: Path, *, above: tuple[Path, ...]) -> Iterator[Recording]:
-    folder = _Folder(path)
+    folder = _Folder(path, given=not above)
     stems = set(map(_stem, folder.videos))
     for table in folder.tables:
         if _stem(table) not in stems:
@@ -183,6 +251,8 @@ def _under(path: Path, *, above: tuple[Path, ...]) -> Iterator[Recording]:
             remedy = f"Give {path.parent} if {folder.label!r} is a gesture, or move the clip up"
             raise DataError(recording.path, "is too deep for its label to be clear", remedy)
         yield recording
+    if len(above) <= 1:
+        yield from folder.photos.values()
 
     above = (*above, path.resolve())
     below = {
@@ -211,11 +281,11 @@ def _check_spelling(recordings: list[Recording]) -> None:
 
 def _is_video(path: Path) -> bool:
     if path.is_dir():
-        return os.access(path, os.R_OK) and (is_bag(path) or _holds_frames(path))
+        return os.access(path, os.R_OK) and is_bag(path)
     suffix = path.suffix.lower()
     if suffix in VIDEO_SUFFIXES:
         return True
-    if suffix in COMPANION_SUFFIXES + TABLE_SUFFIXES:
+    if suffix in COMPANION_SUFFIXES + TABLE_SUFFIXES or is_picture(path):
         return False
     if not (path.is_file() and os.access(path, os.R_OK)):
         return False
@@ -223,11 +293,34 @@ def _is_video(path: Path) -> bool:
         return VIDEO_SIGNATURE.match(file.read(12)) is not None
 
 
+def _is_table(file: Path) -> bool:
+    """Audacity and ELAN export to `.txt`, but notes end so too."""
+    suffix = file.suffix.lower()
+    return suffix in TABLE_SUFFIXES or (suffix == ".txt" and is_span_table(file))
+
+
 def _holds_frames(folder: Path) -> bool:
-    entries = visible_entries(folder)
-    others = [entry for entry in entries if entry.suffix.lower() not in IMAGE_SUFFIXES]
-    enough = len(entries) - len(others) >= MIN_IMAGES
+    """Whether it could be a clip: enough pictures, and no video or folder."""
+    entries = _readable_entries(folder)
+    others = [entry for entry in entries if not is_picture(entry)]
+    enough = len(entries) - len(others) >= MIN_FRAMES
     return enough and not any(entry.is_dir() or _is_video(entry) for entry in others)
+
+
+def _holds_examples(folder: Path, *, photos: bool = True) -> bool:
+    return any(
+        _is_video(entry) or (photos and is_picture(entry)) or _holds_frames(entry)
+        for entry in _readable_entries(folder)
+    )
+
+
+def _readable_entries(folder: Path) -> list[Path]:
+    return visible_entries(folder) if folder.is_dir() and os.access(folder, os.R_OK) else []
+
+
+def _person_and_take(path: Path) -> tuple[str, str]:
+    person, _, take = unicodedata.normalize("NFC", _bare_name(path)).partition("_")
+    return unescaped(person), take
 
 
 def _bare_name(path: Path) -> str:

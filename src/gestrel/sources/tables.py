@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, islice, pairwise
 from pathlib import Path
 
 from gestrel.core.errors import DataError
@@ -18,6 +18,13 @@ from gestrel.sources.names import clean_label, has_controls
 
 COLUMNS = ("start", "end", "label")
 LABEL_FIRST = ("label", "start", "end")
+HEADINGS = {
+    "start": ("start", "begin", "onset", "from"),
+    "end": ("end", "stop", "finish", "offset", "to"),
+    "label": ("label", "gesture", "behavior", "behaviour", "annotation", "class", "action"),
+    "recording": ("recording", "observation id", "media file", "file", "filename", "video"),
+}
+"""What each column may be headed. Its own name is preferred, where a table has several."""
 DELIMITERS = (",", ";", "\t", "|", " ")
 
 MAX_CHARACTERS = 5_000_000
@@ -29,14 +36,19 @@ MAX_SECONDS = 1e9
 LONGEST_TIME = 40
 """Characters. The patterns below take the square of a cell's length."""
 
+SNIFFED_BYTES = 65_536
+"""How much of a file is read to tell whether it is a table."""
+
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """A spreadsheet runs a cell that starts so, unless an apostrophe comes first."""
 
 _HEADING = re.compile(
-    r"[#\s]*(start|end|label)(?:[ _-]?time)?[ _-]*[(\[]?(?:s|secs?|seconds)?[)\]]?"
+    rf"[#\s]*({'|'.join(word for words in HEADINGS.values() for word in words)})"
+    r"(?:[ _-]?(?:time|name))?[ _-]*[(\[]?(?:s|secs?|seconds)?[)\]]?"
 )
 _SECONDS = re.compile(r"(\+?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*(?:s|secs?|seconds?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]?\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+_WORD = re.compile(r"(?<![0-9])[a-z]", re.IGNORECASE)  # not the e of 1e-3
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([., '])\d{3}(?!\1)[.,]\d+")  # 1,200.5 or 1.200,5
 
@@ -52,6 +64,7 @@ class _Table:
     columns: Sequence[str]
     rows: list[_Row]
     delimiter: str
+    headed: bool
 
 
 def read_spans(path: str | os.PathLike[str]) -> list[Span]:
@@ -74,18 +87,33 @@ def read_spans(path: str | os.PathLike[str]) -> list[Span]:
         raise DataError(path, cause, "Begin it with the line start,end,label; times are seconds")
     if repeated := [name for name in COLUMNS if table.columns.count(name) > 1]:
         raise DataError(path, f"has more than one {repeated[0]} column", "Rename all but one")
+    if not table.headed:
+        _check_evident(path, table)
     rows = {f"{path}, line {row.line}": row.cells for row in table.rows}
     records = {place: _record(place, table, cells) for place, cells in rows.items()}
+    if len({record.get("recording") for record in records.values()} - {None, ""}) > 1:
+        raise DataError(path, "has rows for more than one recording", "Save a table for each")
     _check_decimal_marks(records, table.delimiter)
     spans = [_span(place, record) for place, record in records.items()]
     return sorted(spans, key=lambda span: (span.start, span.end))
 
 
 def is_span_table(path: Path) -> bool:
-    """Tell a span table, even one with wrong rows, from, say, a list of participants."""
+    """Tell a span table, even a wrong one, from notes, a list of people or a matrix of numbers."""
+    if _is_elan(path):
+        return True
     try:
-        return _is_elan(path) or _find_table(path, _read_text(path)) is not None
-    except DataError:
+        with path.open("rb") as file:
+            # Headings and times are ASCII, so this finds them in a file of the wrong encoding too.
+            text = file.read(SNIFFED_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+        text = "\n".join(text.splitlines())
+        table = _find_table(path, text)
+        if table and table.headed:
+            return True
+        # Under headings that are unknown here, a program's export still has its tabs.
+        rows = table.rows[:1] if table else islice(_rows(text, "\t"), 2)
+        return any(_is_span(row, tabbed=not table or table.delimiter == "\t") for row in rows)
+    except (OSError, DataError, csv.Error):
         return False
 
 
@@ -134,7 +162,7 @@ def _find_table(path: str | os.PathLike[str], text: str) -> _Table | None:
 
 def _under_header(text: str, delimiter: str) -> _Table | None:
     for header in _rows(text, delimiter):
-        columns = [_column(cell) for cell in header.cells]
+        columns = _columns(header.cells)
         if set(COLUMNS) <= set(columns):
             # Above it are titles, unless a spreadsheet has sorted the header in with the rest.
             rows = [
@@ -143,18 +171,40 @@ def _under_header(text: str, delimiter: str) -> _Table | None:
                 if _has_times(row, columns)
                 or (row.line > header.line and not _is_note(row, header))
             ]
-            return _Table(columns, rows, delimiter)
+            return _Table(columns, rows, delimiter, headed=True)
     return None
 
 
 def _without_header(text: str, delimiter: str) -> _Table | None:
     rows = list(dropwhile(_is_title, _rows(text, delimiter)))
-    if not rows or len(rows[0].cells) < len(COLUMNS):
-        return None
     for columns in (COLUMNS, LABEL_FIRST):
-        if _has_times(rows[0], columns):
-            return _Table(columns, [row for row in rows if not _is_note(row, None)], delimiter)
+        if rows and _has_times(rows[0], columns):
+            rows = [row for row in rows if not _is_note(row, None)]
+            if len(rows[0].cells) >= len(COLUMNS) or delimiter == "\t":
+                return _Table(columns, rows, delimiter, headed=False)
     return None
+
+
+def _check_evident(path: str | os.PathLike[str], table: _Table) -> None:
+    """Without a header, a tier's name, a row's number or a duration could pass for the label."""
+    remedy = "Add a first line that heads every column, with start, end and label among them"
+    for row in table.rows:
+        if table.delimiter not in ", " and len(row.cells) > len(COLUMNS):
+            cause = f"has no header to say which of {row.cells} is the label"
+            raise DataError(f"{path}, line {row.line}", cause, remedy)
+    labels = [" ".join(row.cells[2:]) for row in table.rows] if table.columns == COLUMNS else []
+    timed = [label for label in labels if _seconds(label.partition(" ")[0]) is not None]
+    if timed and len(timed) == len(labels) and not all(map(str.isdecimal, timed)):
+        cause = f"has no header to say whether {timed[0]!r} is a label or holds a time"
+        raise DataError(path, cause, remedy)
+
+
+def _is_span(row: _Row, *, tabbed: bool) -> bool:
+    """Two times in order and a word. In Audacity's layout, the label may be a number or missing."""
+    times = list(map(_seconds, row.cells))
+    ordered = [a is not None and b is not None and a <= b for a, b in pairwise(times)]
+    worded = any(_WORD.search(cell) for cell in row.cells)
+    return any(ordered) if worded else tabbed and len(times) <= len(COLUMNS) and any(ordered[:1])
 
 
 def _has_times(row: _Row, columns: Sequence[str]) -> bool:
@@ -167,13 +217,13 @@ def _is_title(row: _Row) -> bool:
 
 
 def _is_note(row: _Row, header: _Row | None) -> bool:
-    """A comment, or the header again where tables were joined."""
+    """A comment, Audacity's range of frequencies, or the header again where tables were joined."""
     if header is not None and row.cells == header.cells:
         return True
     # Only these shapes, since a spreadsheet's errors (#N/A) and some labels also start with #.
     first = row.cells[0]
     comment = first.split()[:1] == ["#"] or (first.startswith("#") and len(row.cells) == 1)
-    return comment and not _has_times(row, LABEL_FIRST)
+    return first == "\\" or (comment and not _has_times(row, LABEL_FIRST))
 
 
 def _rows(text: str, delimiter: str) -> Iterator[_Row]:
@@ -191,9 +241,15 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
         line = reader.line_num + 1
 
 
-def _column(heading: str) -> str:
-    known = _HEADING.fullmatch(heading.casefold())
-    return known[1] if known else ""
+def _columns(headings: list[str]) -> list[str]:
+    """What each heading stands for, or "" for a column that is not read."""
+    words = [known[1] if (known := _HEADING.fullmatch(h.casefold())) else "" for h in headings]
+    meanings = {
+        word: column
+        for column, synonyms in HEADINGS.items()
+        for word in ([column] if column in words else synonyms)
+    }
+    return [meanings.get(word, "") for word in words]
 
 
 def _record(place: str, table: _Table, cells: list[str]) -> dict[str, str]:
