@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
 import cv2
@@ -119,8 +120,8 @@ def test_the_models_kind_picks_between_depth_and_colour(model, tmp_path):
 
 
 def test_cameras_are_listed_by_the_source_that_opens_them(run, monkeypatch):
-    found = [SimpleNamespace(index=driver + 2, name="Logitech BRIO") for driver in (1800, 200)]
-    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda: found)
+    found = [SimpleNamespace(index=2, name="Logitech BRIO", path="")]
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda backend: found)
     monkeypatch.setitem(sys.modules, "pyrealsense2", None)
     result = run("cameras")
     assert (result.status, result.out) == (0, "camera:2  Logitech BRIO\n")
@@ -128,3 +129,25 @@ def test_cameras_are_listed_by_the_source_that_opens_them(run, monkeypatch):
     assert run("cameras", "--json").records == [{"source": "camera:2", "name": "Logitech BRIO"}]
     found.clear()
     assert "No camera was found" in run("cameras").err
+
+
+def test_a_take_is_recorded_as_its_folder_says(run, stream, tmp_path):
+    (tmp_path / "camera.json").write_text('{"mirrored": true}')
+
+    def record(source, *options):
+        brief = ["--label", "wave", "--takes", "1", "--seconds", "0.3", "--countdown", "0"]
+        return run("record", source, "-o", tmp_path, *brief, *options).out.strip()
+
+    assert read(record(stream))[0].mirrored
+    plain = record(stream, "--no-mirrored")
+    assert not read(plain)[0].mirrored
+    assert not read(record(plain))[0].mirrored
+
+
+def test_a_password_stays_hidden_in_a_windows_path(run, monkeypatch):
+    def load(path):
+        raise gestrel.GestrelError(repr(str(PureWindowsPath("C:/here", path))), "is absent", "Look")
+
+    monkeypatch.setattr(gestrel, "load", load)
+    result = run("classify", "rtsp://ann:secret@127.0.0.1/live/", "clip.mp4")
+    assert "127.0.0.1/live" in result.err and "secret" not in result.err

@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+import socket
 import socketserver
 import struct
 import threading
@@ -114,9 +115,10 @@ def _message(types, item, stamp, old):
 
 
 class NetworkCamera(socketserver.ThreadingTCPServer):
-    """Serves /mjpeg, /ts and /file over HTTP, and H.264 over RTSP, to ann:secret on loopback.
+    """Serves /mjpeg, /ts, /mp4 and /file over HTTP, and H.264 over RTSP, to ann:secret on loopback.
 
-    Its pictures are red, with their number in the green channel.
+    Its pictures are red, with their number in the green channel. /unsized is /file without its
+    length, and neither heeds a range.
     """
 
     daemon_threads = True
@@ -125,6 +127,11 @@ class NetworkCamera(socketserver.ThreadingTCPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.working, self.sent, self.file = True, 0, b""
+        self.transports, self.tls, self.asked = ["TCP", "UDP"], None, []
+
+    def get_request(self):
+        link, client = super().get_request()
+        return (self.tls.wrap_socket(link, server_side=True) if self.tls else link), client
 
     def url(self, scheme, path, login="ann:secret"):
         return f"{scheme}://{login}@127.0.0.1:{self.server_address[1]}{path}"
@@ -168,6 +175,12 @@ class _Handler(BaseHTTPRequestHandler):
     def send_file(self):
         self.wfile.write(self.server.file)
 
+    send_unsized = send_file
+
+    def send_mp4(self):
+        for chunk in self.h264("mp4", movflags="empty_moov+frag_every_frame+default_base_moof"):
+            self.wfile.write(chunk)
+
     def send_mjpeg(self):
         for image in self.server.pictures():
             jpeg = cv2.imencode(".jpg", image[:, :, ::-1])[1].tobytes()
@@ -178,9 +191,11 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in self.h264("mpegts"):
             self.wfile.write(chunk)
 
-    def h264(self, form):
+    def h264(self, form, **options):
         written = io.BytesIO()
-        with av.open(written, "w", format=form, options={"flush_packets": "1"}) as container:
+        with av.open(
+            written, "w", format=form, options={"flush_packets": "1"} | options
+        ) as container:
             track = container.add_stream("libx264", rate=50, options={"tune": "zerolatency"})
             track.width, track.height, track.codec_context.thread_count = 64, 48, 1
             for image in self.server.pictures():
@@ -194,28 +209,42 @@ class _Handler(BaseHTTPRequestHandler):
             request = b"".join(iter(lambda: self.rfile.readline() or b"\r\n", b"\r\n")).decode()
             if not request:
                 return
+            self.server.asked.append(request)
             allowed = self.logged_in(request)
+            status = "200 OK" if allowed else "401 Unauthorized"
+            if request.startswith("SETUP"):
+                transport = re.search(r"Transport: (.*)\r", request)[1]
+                port = re.search(r"client_port=(\d+)", transport)
+                if ("UDP" if port else "TCP") not in self.server.transports:
+                    status = "461 Unsupported Transport"
             body = description if allowed and request.startswith("DESCRIBE") else ""
             lines = [
-                "RTSP/1.0 200 OK" if allowed else "RTSP/1.0 401 Unauthorized",
+                f"RTSP/1.0 {status}",
                 re.search(r"CSeq: \d+", request)[0],
                 'WWW-Authenticate: Basic realm="camera"',
                 "Session: 1",
-                "Transport: RTP/AVP/TCP;unicast;interleaved=0-1",
+                *([f"Transport: {transport}"] if request.startswith("SETUP") else []),
                 f"Content-Length: {len(body)}",
             ]
             self.wfile.write("\r\n".join([*lines, "", body]).encode())
             if request.startswith("PLAY"):
-                self.send_rtp()
+                self.send_rtp(port and int(port[1]))
 
-    def send_rtp(self):
+    def send_rtp(self, udp_port):
+        with socket.socket(type=socket.SOCK_DGRAM) as udp:
+            for packet in self.rtp_packets():
+                if udp_port:
+                    udp.sendto(packet, ("127.0.0.1", udp_port))
+                else:
+                    self.wfile.write(struct.pack(">cBH", b"$", 0, len(packet)) + packet)
+
+    def rtp_packets(self):
         numbers = count()
         for index, chunk in enumerate(self.h264("h264")):
             units = re.split(rb"\x00?\x00\x00\x01", chunk)[1:]
             for unit in units:
                 kind = 96 | (unit is units[-1]) << 7
-                packet = struct.pack(">BBHII", 0x80, kind, next(numbers), index * 1800, 1) + unit
-                self.wfile.write(struct.pack(">cBH", b"$", 0, len(packet)) + packet)
+                yield struct.pack(">BBHII", 0x80, kind, next(numbers), index * 1800, 1) + unit
 
 
 @pytest.fixture

@@ -47,10 +47,11 @@ def webcam(get):
     device = SimpleNamespace(
         isOpened=lambda: True,
         set=lambda *property: None,
-        read=lambda: time.sleep(0.01) or (True, COLOURS[0, :, :, ::-1].copy()),
+        grab=lambda: time.sleep(0.01) or True,
+        retrieve=lambda: (True, COLOURS[0, :, :, ::-1].copy()),
         release=lambda: None,
     )
-    get("monkeypatch").setattr(cv2, "VideoCapture", lambda number: device)
+    get("monkeypatch").setattr(cv2, "VideoCapture", lambda number, backend: device)
     return "camera:0"
 
 
@@ -72,6 +73,7 @@ CAMERAS = {
     "colour webcam": webcam,
     "colour MJPEG": lambda get: get("network_camera").url("http", "/mjpeg"),
     "colour MPEG-TS": lambda get: get("network_camera").url("http", "/ts"),
+    "colour fragmented MP4": lambda get: get("network_camera").url("http", "/mp4"),
     "colour RTSP": lambda get: get("network_camera").url("rtsp", "/live"),
     "depth RealSense": lambda get: get("realsense") and "realsense:0",
 }
@@ -80,7 +82,7 @@ CAMERAS = {
 @pytest.mark.parametrize("case", FILES | CAMERAS)
 def test_every_source_keeps_the_contract(request, case):
     name = (FILES | CAMERAS)[case](request.getfixturevalue)
-    settings = CameraSettings(mirrored=True, intrinsics=(50, 51, 20, 24))
+    settings = CameraSettings(mirrored=True, intrinsics=(50, 51, 30, 24))
     with open_source(name, settings) as source:
         assert source.kind is Kind(case.split()[0]) and "secret" not in source.name
         assert source.live == (case in CAMERAS) == (source.duration is None)
@@ -94,7 +96,7 @@ def test_every_source_keeps_the_contract(request, case):
         assert before.time < frame.time and not np.shares_memory(before.image, frame.image)
     for frame in frames:
         assert frame.kind is source.kind and frame.mirrored and frame.image.flags.c_contiguous
-        assert (frame.intrinsics.fx, frame.intrinsics.cx) == (50, 63 - 20)
+        assert (frame.intrinsics.fx, frame.intrinsics.cx) == (50, 63 - 30)
         if frame.kind is Kind.DEPTH:
             assert (frame.image.dtype, frame.image.shape) == (np.float32, (48, 64))
             assert frame.image == pytest.approx(1.5, abs=0.001)

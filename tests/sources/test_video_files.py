@@ -3,6 +3,7 @@
 import shutil
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -107,6 +108,8 @@ def test_fps_replaces_the_timestamps(encode):
     [
         ([7, 7.1, 7.1, 7.2, 7.3], [0, 0.1, 0.15, 0.2, 0.3]),
         ([7, 7.1, 0, 0.1, 0.4], [0, 0.1, 0.2, 0.3, 0.6]),
+        ([5, 5.1, 8, 5.2, 5.3, 8.1, 8.3, 8.4], [0, 0.1, 3, 3.1, 3.2, 3.25, 3.3, 3.4]),
+        ([5, 8, 5.1, 12, 12.1], [0, 3, 3.1, 7, 7.1]),
         ([None, 7, None, 7.3], [0, 0.1, 0.2, 0.4]),
     ],
 )
@@ -163,3 +166,77 @@ def test_a_closed_source_gives_no_more_frames(encode):
         frames = iter(source)
         next(frames)
     assert list(frames) == list(source) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "start"),
+    [("a.mp4", 0, 100), ("a.mp4", 1, 100), ("a.mkv", 0, 100), ("a.ts", 0, 0), ("a.flv", 0, 0)],
+)
+def test_a_late_first_frame_is_placed_on_a_players_clock(encode, name, sound, start):
+    path = encode(name, plain(9, 40), milliseconds=range(100_000, 102_000, 50), sound=sound)
+    with open_source(path) as source:
+        assert source.start == pytest.approx(start, abs=0.01)
+        assert source.duration == pytest.approx(2, abs=0.15)
+        assert [frame.time for frame in source] == pytest.approx(np.arange(40) / 20)
+
+
+def test_no_dropout_shifts_the_times_after_it(encode):
+    texture = np.random.default_rng(0).integers(0, 256, (32, 48, 3), np.uint8)
+    path = encode("clip.ts", [np.roll(texture, i // 2, axis=1) for i in range(120)])
+    whole = path.read_bytes()
+    packets = len(whole) // 188
+    for cut in range(packets // 4, packets // 2, 3):
+        path.write_bytes(whole[: cut * 188] + whole[(cut + packets // 4) * 188 :])
+        assert times(path)[-1] == pytest.approx(119 / 20, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("name", "first_count", "default"),
+    [("a.mkv", 1, 1), ("a.mkv", 30, 1), ("a.mkv", 1, 0), ("a.mp4", 1, 0)],
+)
+def test_the_default_track_is_read_but_never_a_thumbnail(tmp_path, name, first_count, default):
+    with av.open(tmp_path / name, "w") as container:
+        tracks = [container.add_stream("mpeg4", 20, width=48, height=32) for _ in range(2)]
+        tracks[default].disposition = av.stream.Disposition.default
+        for track, count in zip(tracks, (first_count, 40), strict=True):
+            for image in plain(9, count):
+                container.mux(track.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+            container.mux(track.encode(None))
+    assert len(read(tmp_path / name)) == 40
+
+
+@pytest.mark.parametrize(
+    ("matrix", "planes"), [(8, (108, 121, 203)), (10, (121, 85, 174)), (14, (121, 85, 174))]
+)
+def test_ycgco_and_other_rare_colour_matrices_are_read(tmp_path, matrix, planes):
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        track = container.add_stream("libx264", 20, width=48, height=32, pix_fmt="yuv444p")
+        picture = av.VideoFrame.from_ndarray(plain(planes)[0].transpose(2, 0, 1).copy(), "yuv444p")
+        picture.colorspace = track.codec_context.colorspace = matrix
+        container.mux([*track.encode(picture), *track.encode(None)])
+    assert read(tmp_path / "a.mkv")[0].image[16, 24].tolist() == pytest.approx(
+        [200, 100, 30], abs=6
+    )
+
+
+def test_tags_need_not_be_utf_8(encode):
+    path = encode("a.mkv", plain(9), prepare=lambda track: track.metadata.update(title="cafe"))
+    path.write_bytes(path.read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert len(read(path)) == 3
+
+
+def test_grey_video_is_read_as_colour_with_advice_that_is_logged_if_it_looks_like_depth(
+    encode, caplog
+):
+    def advice(name, image, **camera):
+        with open_source(encode(name, [image]), CameraSettings(**camera)) as source:
+            return source.advice
+
+    depth = np.full((120, 160, 3), 220, np.uint8)
+    depth[30:, 60:100], depth[30:, 100:104] = 120, 0
+    texture = np.random.default_rng(0).uniform(0.6, 1, (120, 160, 1))
+    assert advice("colour.mp4", plain((200, 100, 30))[0]) is None
+    assert advice("ranged.mp4", depth, depth_range=(800, 2000)) is None
+    assert "--depth-range" in advice("infrared.mp4", (depth * texture).astype(np.uint8))
+    assert not caplog.text
+    assert advice("depth.mp4", depth) in caplog.text

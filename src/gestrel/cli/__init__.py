@@ -5,6 +5,7 @@ import NumPy, OpenCV and the rest of Gestrel inside their functions.
 """
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -96,5 +97,7 @@ def _without_secrets(message: str, arguments: Sequence[str]) -> str:
     for value in sorted(values, key=len, reverse=True):
         if (shown := shown_name(value)) != value:
             for spelling in (value, repr(value)[1:-1], os.path.normpath(value)):
-                message = message.replace(spelling, shown)
+                # Paths merge slashes, Windows turns them round, and quoting doubles those.
+                pattern = r"[/\\]+".join(map(re.escape, re.split(r"[/\\]+", spelling)))
+                message = shown.join(re.split(pattern, message))
     return message

@@ -47,11 +47,14 @@ def command(
     """
     from gestrel.core.frame import Kind
     from gestrel.sources import CameraSettings, TakeWriter, open_source
+    from gestrel.sources.takes import recording_settings
 
     _check_lengths(label, seconds, countdown)
-    TakeWriter(folder, label, person=person)  # refuses a bad name or folder before the camera opens
+    # This also refuses a bad name or folder before the camera opens.
+    label_folder = TakeWriter(folder, label, person=person).folder
+    settings = recording_settings(name, label_folder, CameraSettings(**camera))
     prefer = Kind.COLOUR if colour else None
-    with open_source(name, CameraSettings(**camera), prefer=prefer) as source:
+    with open_source(name, settings, prefer=prefer) as source:
         frames = iter(source)
         for number in range(1, takes + 1):
             first = _count_down(frames, countdown, f"Take {number} of {takes}: {label}")

@@ -3,8 +3,8 @@
 import os
 import re
 
-# One slash is enough, since that is what is left of an address that went through a Path.
-_SCHEME = re.compile(r"\s*([a-z][a-z0-9+.-]+):/+", re.IGNORECASE)
+# A Path leaves one slash of an address's two, and on Windows turns it round.
+_SCHEME = re.compile(r"\s*([a-z][a-z0-9+.-]+):[/\\]+", re.IGNORECASE)
 _BARE_LOGIN = re.compile(r"(?!camera:)[^/\\:@]{2,}:[^/\\]*@")
 _HARMLESS_QUERY = re.compile(r"[?&]((?:camera|channel|subtype)=[0-9]{1,3})(?=&|$)")
 
@@ -23,6 +23,7 @@ def shown_name(source: str | os.PathLike[str]) -> str:
     name = os.fspath(source)
     if not is_address(name):
         return name
+    name = name.replace("\\", "/")
     scheme = _SCHEME.match(name)
     prefix = f"{scheme[1].lower()}://" if scheme else ""
     # URL parsers are no help: people leave @, / and # unescaped in passwords.

@@ -2,8 +2,10 @@
 
 import logging
 import re
+import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,8 @@ ENCODINGS = {
 
 DEPTH_HEADER = 12
 """Bytes before the PNG in a `compressedDepth` message."""
+
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 _NOT_A_VIEW = re.compile(r"infra|confidence|(?<![a-z])ir(?![a-z])", re.IGNORECASE)
 """Infrared and confidence pictures are stored just like depth or grey."""
@@ -78,7 +82,18 @@ def _reading(name: str, path: Path) -> Iterator[Any]:
 
 def _messages(bag: Any, topic: str) -> Iterator[tuple[Any, int]]:
     for connection, nanoseconds, raw in bag.messages(bag.topics[topic].connections):
-        yield bag.deserialize(raw, connection.msgtype), nanoseconds
+        # The RealSense SDK compresses each message, and does not say so in the bag.
+        packed = bag.is2 and raw[:4] == ZSTD_MAGIC
+        yield (
+            bag.deserialize(_decompressed(raw) if packed else raw, connection.msgtype),
+            nanoseconds,
+        )
+
+
+def _decompressed(raw: bytes) -> bytes:
+    # rosbags needs whichever of the two this Python has.
+    zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    return bytes(zstd.decompress(raw))
 
 
 def _first(bag: Any, topic: str) -> Any:
@@ -115,17 +130,29 @@ def _stated_settings(bag: Any, topic: str) -> CameraSettings:
     intrinsics = depth_scale = None
     held = {key: about.msgtype for key, about in bag.topics.items() if about.msgcount}
     camera = re.sub(r"/(image/data|[^/]*/compressed(Depth)?|[^/]*)$", "/", topic)
-    beside = [k for k in held if held[k] == "sensor_msgs/msg/CameraInfo" and k.startswith(camera)]
+    beside = [key for key in held if key.startswith(camera) and _is_camera_info(key, held[key])]
     if beside:
         own = [key for key in beside if key.startswith(topic)]
-        info = _first(bag, min(own or beside, key=len))
-        fx, _, cx, _, fy, cy, *_ = info.K if hasattr(info, "K") else info.k
+        fx, fy, cx, cy = _intrinsics(_first(bag, min(own or beside, key=len)))
         if fx > 0 and fy > 0:  # zeros mean that the camera was never calibrated
             intrinsics = fx, fy, cx, cy
     units = "/".join(topic.split("/")[:3]) + "/option/Depth_Units/value"
     if units := next((key for key in held if key.replace(" ", "_") == units), ""):
         depth_scale = round(float(_first(bag, units).data), 9)  # stored in single precision
     return CameraSettings(intrinsics=intrinsics, depth_scale=depth_scale)
+
+
+def _is_camera_info(topic: str, message_type: str) -> bool:
+    as_text = message_type == "std_msgs/msg/String" and topic.endswith("/camera_info")
+    return as_text or message_type == "sensor_msgs/msg/CameraInfo"
+
+
+def _intrinsics(info: Any) -> tuple[float, ...]:
+    if hasattr(info, "data"):  # from RealSense SDK 2.58: "width=640;height=480;fx=…"
+        stated = dict(re.findall(r"(\w+)=([^;]*)", info.data))
+        return tuple(float(stated.get(key, 0)) for key in ("fx", "fy", "ppx", "ppy"))
+    fx, _, cx, _, fy, cy, *_ = info.K if hasattr(info, "K") else info.k
+    return fx, fy, cx, cy
 
 
 def _pictures(name: str, path: Path, topic: str) -> Generator[Picture, None, None]:

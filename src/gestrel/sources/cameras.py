@@ -1,11 +1,16 @@
 """Listing the cameras that are plugged in, and finding one by its name."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from gestrel.core.errors import SourceError
 from gestrel.core.extras import require
+from gestrel.sources.v4l2 import is_colourless
+
+NO_COLOUR = " (no colour)"
+"""Ends the name of an infrared or depth node, to tell it from the same camera's colour node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,15 +21,24 @@ class Camera:
     name: str
 
 
+def webcam_backend() -> int:
+    """OpenCV's driver for listing and for opening, since each numbers the cameras its own way."""
+    import cv2
+
+    # On Windows, headless OpenCV has no Media Foundation.
+    backends = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
+    return backends.get(sys.platform, cv2.CAP_ANY)
+
+
 def list_webcams() -> list[Camera]:
     """The webcams, numbered as OpenCV opens them. None is switched on."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    # Each camera comes once for each driver, whose number is in the hundreds of the index.
-    names: dict[int, str] = {}
-    for found in enumerate_cameras():
-        names.setdefault(found.index % 100, found.name)
-    return [Camera(f"camera:{number}", name) for number, name in sorted(names.items())]
+    cameras = []
+    for found in sorted(enumerate_cameras(webcam_backend()), key=lambda found: found.index):
+        colourless = sys.platform == "linux" and is_colourless(found.path or "")
+        cameras.append(Camera(f"camera:{found.index}", found.name + NO_COLOUR * colourless))
+    return cameras
 
 
 def list_realsenses() -> list[Camera]:
@@ -53,6 +67,7 @@ def find_camera(source: str, cameras: Sequence[Camera]) -> Camera:
     exact = [c for c in cameras if c.source == source or c.name.casefold() == wanted]
     # A number is never part of a name: realsense:1 must not open a D415.
     found = exact or [c for c in cameras if wanted in c.name.casefold() and not wanted.isdigit()]
+    found = [c for c in found if not c.name.endswith(NO_COLOUR)] or found
     if len(found) == 1:
         return found[0]
     choices = ", ".join(f"{camera.source} ({camera.name})" for camera in found or cameras)

@@ -5,6 +5,7 @@ import mimetypes
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -24,6 +25,11 @@ DEMUXERS = (
 
 PIXEL_LIMIT = {"max_pixels": str(2 * MAX_PIXELS)}
 """Stops FFmpeg from decoding a huge frame, with room for its padding. Our own check is exact."""
+
+ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+)
+"""For `av.open`. PyAV 18 would refuse tags that are not UTF-8; later ones have no such choice."""
 
 STATE_THEIR_DURATION = ("matroska,webm", "avi", "flv")
 """Formats whose duration is no estimate, and whose readers pass over damage without a word."""
@@ -79,7 +85,7 @@ def decode(
                 if keyed:  # a capture of a running stream may begin between key frames
                     raise
     except OSError:  # also how a download ends if its server states no length
-        stated = (container.duration or math.inf) / av.time_base
+        stated = (container.duration or (math.inf if container.size else 0)) / av.time_base
         damaged = reached * float(track.time_base or 0) < stated - LOST_TIME
     except (av.FFmpegError, Broken):
         damaged = True
@@ -124,11 +130,11 @@ def _sound_packets(container: InputContainer, track: av.VideoStream) -> Iterator
 
 def _open(path: Path, **options: str) -> InputContainer:
     options["format_whitelist"] = DEMUXERS
-    return av.open(f"file:{path.absolute()}", options=options, metadata_errors="ignore")
+    return av.open(f"file:{path.absolute()}", options=options, **ANY_METADATA)
 
 
 def video_track(name: str, container: InputContainer, prefer: Kind | None) -> av.VideoStream:
-    """The first track of the preferred kind, or else the first of any."""
+    """The track that a player would show, among those of the preferred kind if there are any."""
     if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif"):
         raise SourceError(name, "is a still image, not a video", "Give a video file")
     tracks = [t for t in container.streams.video if not t.disposition & Disposition.attached_pic]
@@ -138,7 +144,14 @@ def video_track(name: str, container: InputContainer, prefer: Kind | None) -> av
     views = [track for track in tracks if "K4A_IR_MODE" not in track.metadata]
     if not views:
         raise SourceError(name, "holds only infrared", "Record with depth or colour switched on")
-    track = min(views, key=lambda view: _is_depth(view) == (prefer is Kind.COLOUR))
+    track = min(
+        views,
+        key=lambda view: (
+            _is_depth(view) == (prefer is Kind.COLOUR),
+            _is_thumbnail(view),
+            not view.disposition & Disposition.default,
+        ),
+    )
     decoder = track.codec_context
     if decoder is None:
         raise SourceError(name, "uses a codec that cannot be decoded", "Convert it to H.264")
@@ -148,10 +161,16 @@ def video_track(name: str, container: InputContainer, prefer: Kind | None) -> av
             suppress(av.FFmpegError, IndexError),
             _open(Path(name), codec_whitelist="none") as bare,
         ):
-            check_size(name, bare.streams.video[0].width, bare.streams.video[0].height)
+            stated = bare.streams.video[0].codec_context
+            check_size(name, stated.width, stated.height)
     decoder.thread_count = 1
     decoder.options = dict(PIXEL_LIMIT)
     return track
+
+
+def _is_thumbnail(track: av.VideoStream) -> bool:
+    # Matroska counts no frames, but its writers tag each track's length.
+    return track.frames == 1 or track.metadata.get("DURATION", "").startswith("00:00:00.")
 
 
 def _is_depth(track: av.VideoStream) -> bool:

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gestrel.core.errors import SourceError
 from gestrel.sources.addresses import is_address
 from gestrel.sources.formats import STACK_SUFFIXES, is_bag, split_part
 from gestrel.sources.settings import CameraSettings, settings_for
@@ -34,6 +35,10 @@ def open_source(
     Raises:
         SourceError: Not even a first frame can be read.
     """
+    if not isinstance(source, str | os.PathLike):
+        remedy = 'Give a path or an address as text; the first webcam is "camera:0"'
+        what = repr(source) if isinstance(source, int | None) else f"a {type(source).__name__}"
+        raise SourceError("source", f"cannot be {what}", remedy)
     settings = settings or CameraSettings()
     name = os.fspath(source)
     if isinstance(source, str) and name.startswith("camera:"):

@@ -21,6 +21,7 @@ class Source(ABC):
         live: It does not wait for a slow reader, but drops frames. After an outage it goes on,
             with a gap in time.
         depth_unit: Metres between the depths that it can give. A millimetre, if it does not say.
+        advice: A remedy to offer if nobody is found, when its pictures may have been misread.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Source(ABC):
     duration: float | None = None
     live: bool = False
     depth_unit: float = 0.001
+    advice: str | None = None
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]:

@@ -36,12 +36,13 @@ def kinect_settings(name: str, container: InputContainer, track: av.VideoStream)
     calibrations = [s for s in attached if "K4A_CALIBRATION_FILE" in s.metadata]
     if not calibrations:
         return CameraSettings()
-    size = track.width, track.height
+    stored = track.codec_context
+    size = stored.width, stored.height
     if "K4A_COLOR_MODE" in track.metadata:
-        purpose, width, height = "PhotoVideo", track.width, track.width * 3 // 4
-        left, top = 0, (height - track.height) // 2
+        purpose, width, height = "PhotoVideo", stored.width, stored.width * 3 // 4
+        left, top = 0, (height - stored.height) // 2
     else:
-        side, left, top = KINECT_DEPTH_WINDOWS.get(size, (track.width, 0, 0))
+        side, left, top = KINECT_DEPTH_WINDOWS.get(size, (stored.width, 0, 0))
         purpose, width, height = "Depth", side, side
     try:
         calibration = json.loads(calibrations[0].data.rstrip(b"\0"))["CalibrationInformation"]

@@ -14,13 +14,14 @@ from typing import BinaryIO, Self
 import av
 import cv2
 
-from gestrel.core.errors import OutputError, SettingError
+from gestrel.core.errors import OutputError, SettingError, SourceError
 from gestrel.core.frame import Frame, Kind
+from gestrel.sources.decoding import open_video
 from gestrel.sources.encoding import Encoder
 from gestrel.sources.frames import MILLIMETRE
 from gestrel.sources.names import clean_label, escaped, folded, unescaped
-from gestrel.sources.settings import CameraSettings
-from gestrel.sources.tags import take_tags
+from gestrel.sources.settings import CameraSettings, settings_for
+from gestrel.sources.tags import TAKE_TAG, take_tags
 
 MUXER_OPTIONS = {"cluster_time_limit": "200", "flush_packets": "1"}
 """Matroska is written in clusters. Each is handed to the system after 200 ms."""
@@ -47,6 +48,7 @@ class TakeWriter:
         depth_unit: Metres. Depth is lossless when this is the source's own `depth_unit`.
 
     Attributes:
+        folder: The label's folder.
         path: The take, once it exists.
     """
 
@@ -61,9 +63,9 @@ class TakeWriter:
         if "_" in person:
             raise SettingError("person", f"cannot be {person!r}", "Use a hyphen, not an underscore")
         self._person, self._depth_unit = _file_name("person", person), depth_unit
-        self._folder = Path(folder)
+        self.folder = Path(folder)
         with self._reporting():
-            self._folder = _label_folder(self._folder, _file_name("label", label))
+            self.folder = _label_folder(self.folder, _file_name("label", label))
         self.path: Path | None = None
         self._file = _LateFile()
         self._encoder: Encoder | None = None
@@ -105,15 +107,15 @@ class TakeWriter:
         )
         container = av.open(self._file, "w", format="matroska", container_options=MUXER_OPTIONS)
         container.metadata.update(take_tags(settings))
-        return Encoder(self._folder, container, H264_OPTIONS, depth_unit=self._depth_unit)
+        return Encoder(self.folder, container, H264_OPTIONS, depth_unit=self._depth_unit)
 
     def _create(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         # Any extension counts, since a table of the same name would relabel the take.
         pattern = re.compile(rf"{re.escape(folded(self._person))}_([0-9]{{1,9}})(\..*)?")
-        found = (pattern.fullmatch(folded(entry.name)) for entry in self._folder.iterdir())
+        found = (pattern.fullmatch(folded(entry.name)) for entry in self.folder.iterdir())
         for number in count(max((int(match[1]) for match in found if match), default=0) + 1):
-            path = self._folder / f"{self._person}_{number}.mkv"
+            path = self.folder / f"{self._person}_{number}.mkv"
             with suppress(FileExistsError):  # another recorder was quicker
                 self._file.move_to(path.open("xb"))
                 self.path = path
@@ -126,7 +128,26 @@ class TakeWriter:
         except OSError as error:
             cause = f"cannot be written ({error.strerror})"
             remedy = "Choose a folder that is writable and has room"
-            raise OutputError(self._folder, cause, remedy) from error
+            raise OutputError(self.folder, cause, remedy) from error
+
+
+def recording_settings(source: str, folder: Path, given: CameraSettings) -> CameraSettings:
+    """Fill in `given` for recording `source` into `folder`, from the folder's `camera.json`.
+
+    A take is never read with that file, so it must apply now. A source that is a file keeps what
+    is said of it where it is.
+    """
+    if os.path.exists(source):  # noqa: PTH110 (False if too long)
+        if _is_take(source):
+            return given
+        given = settings_for(source, given)
+    return settings_for(folder / "take", given)
+
+
+def _is_take(name: str) -> bool:
+    with suppress(SourceError), open_video(name, None)[0] as container:
+        return TAKE_TAG in container.metadata
+    return False
 
 
 class _LateFile:

@@ -13,8 +13,10 @@ from av.video.reformatter import VideoReformatter
 from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame, Kind
 from gestrel.sources.clock import Clock
+from gestrel.sources.colour_spaces import to_array
 from gestrel.sources.decoding import Broken, decode, open_video
 from gestrel.sources.frames import check_grey, check_size, make_frame
+from gestrel.sources.grey import depth_advice
 from gestrel.sources.settings import CameraSettings, settings_for
 from gestrel.sources.source import Source
 from gestrel.sources.tags import kinect_settings, take_settings
@@ -69,6 +71,7 @@ class Video(Source):
         try:
             first = self._first_picture()
             self._converter = Converter(name, first, track, settings)
+            self.advice = depth_advice(name, self._converter.frame(first, 0.0))
         except SourceError:
             self.close()
             raise
@@ -128,6 +131,7 @@ class Converter:
     def __init__(
         self, name: str, first: av.VideoFrame, track: av.VideoStream, settings: CameraSettings
     ) -> None:
+        self._name, self._settings, self._reformatter = name, settings, VideoReformatter()
         aspect = float(track.sample_aspect_ratio or 1)
         # Given intrinsics describe the stored pixels, whatever their shape.
         if settings.intrinsics or abs(aspect - 1) < NEARLY_SQUARE:
@@ -137,20 +141,25 @@ class Converter:
         if first.format.name.startswith("gray16"):
             self.kind, self._format = Kind.DEPTH, "gray16le"
         elif settings.depth_range:
-            check_grey(name, first.to_ndarray(format="rgb24"))
+            check_grey(name, self._pixels(first, "rgb24"))
             # FFmpeg stretches video's usual 16–235 to the 0–255 that was recorded.
             self.kind, self._format = Kind.DEPTH, "gray"
         else:
             self.kind, self._format = Kind.COLOUR, "rgb24"
-        self._settings, self._reformatter = settings, VideoReformatter()
         self._transposed, self._flip = _orientation(first)
 
     def frame(self, picture: av.VideoFrame, time: float) -> Frame:
         return make_frame(self._upright(picture), time, self._settings, channel_order="rgb")
 
+    def _pixels(self, picture: av.VideoFrame, form: str) -> np.ndarray:
+        try:
+            return to_array(picture, form, self._reformatter)
+        except av.FFmpegError as error:
+            cause = f"has {picture.format.name} pixels that cannot be converted"
+            raise SourceError(self._name, cause, "Convert it to H.264") from error
+
     def _upright(self, picture: av.VideoFrame) -> np.ndarray:
-        converted = self._reformatter.reformat(picture, format=self._format, threads=1)
-        image: np.ndarray = converted.to_ndarray()
+        image = self._pixels(picture, self._format)
         if image.shape[:2] != (self._height, self._width):
             # Blending depths would invent surfaces between a hand and the wall.
             method = cv2.INTER_NEAREST_EXACT if self.kind is Kind.DEPTH else cv2.INTER_LINEAR
