@@ -31,6 +31,11 @@ def track(frames):
     return [tracker.update(frame) for frame in frames]
 
 
+def ids(frames):
+    tracker = DepthTracker()
+    return [seen.person for frame in frames for seen in tracker.observe(frame)]
+
+
 def stream(images, camera=CAMERA):
     return [Frame(i / 15, np.asarray(image, np.float32), camera) for i, image in enumerate(images)]
 
@@ -101,7 +106,7 @@ def test_the_neck_follows_someone_who_sits_down():
     bodies = track(frames)
     assert np.ptp(necks(frames, truths)[:, 1]) > 0.25
     assert np.abs(necks(frames, bodies) - necks(frames, truths))[:, :2].max() < 0.1
-    assert len({body.person for body in bodies}) == 1
+    assert set(ids(frames)) == {1}
 
 
 @pytest.mark.parametrize(
@@ -149,19 +154,18 @@ def test_a_step_aside_is_the_same_person_at_once():
     frames = recording("wave", Scene(room=False))[0][:4]
     aside = [replace(frame, image=np.roll(frame.image, 35, axis=1)) for frame in frames]
     bodies = track(joined(frames, aside))
-    assert len({body.person for body in bodies}) == 1
+    assert ids(joined(frames, aside)) == [1] * 8
     assert bodies[4].neck[0] - bodies[3].neck[0] == pytest.approx(35, abs=3)
 
 
 def test_a_cut_or_a_long_absence_starts_a_new_person():
     here = recording("wave")[0][:3]
-    empty = recording("wave", replace(ROOM, nobody=True))[0][:12]
+    empty = recording("wave", replace(ROOM, nobody=True))[0][:12] * 4
     for clips in ((here, recording("stand", DESK, 5)[0][:3]), (here, empty, here)):
-        bodies = track(joined(*clips))
-        assert bodies[0].person != bodies[-1].person
+        assert ids(joined(*clips)) == [1, 1, 1, 2, 2, 2]
 
 
-def test_someone_walking_behind_is_ignored():
+def test_someone_walking_behind_changes_nothing():
     frames, _ = recording("wave", Scene(room=False))
     other = recording("wave", Scene(room=False, distance=3.4))[0][0].image
     crowded = [
@@ -171,7 +175,6 @@ def test_someone_walking_behind_is_ignored():
     for body, alone in zip(
         track(stream(crowded, frames[0].intrinsics)), track(frames), strict=True
     ):
-        assert body.person == alone.person
         assert body.neck == pytest.approx(alone.neck, abs=2)
         assert body.silhouette.max() < 3.1
 

@@ -16,6 +16,8 @@ SHOULDER_WIDTH = 0.36
 """Metres between a typical adult's shoulder joints. Lengths in this package are that adult's."""
 HEAD_RISE = 0.21
 """Metres from the neck, midway between the shoulder joints, up to the centre of the head."""
+TRUNK_RADIUS = 0.28
+"""Metres around the upright line through a neck within which nobody else's neck can be."""
 
 HEAD, CHEST, BELLY, BESIDE_HEAD, ABOVE_SHOULDERS, BESIDE_ARMS = range(6)
 """The groups of probes."""
@@ -84,6 +86,16 @@ class Bust:
     def probes(self) -> np.ndarray:
         """The probes for this build, in typical metres from the neck."""
         return _widened(_PROBES, self.breadth)
+
+    def overlaps(self, other: "Bust") -> bool:
+        """Whether the two stand on the same spot, and so are one person."""
+        right, _, away = (self.neck - other.neck).tolist()
+        return math.hypot(right, away) < TRUNK_RADIUS * max(self.size, other.size)
+
+    def is_behind(self, other: "Bust") -> bool:
+        """Whether the other's trunk lies in the line of sight to this one's chest."""
+        (x, _, z), (other_x, _, other_z) = self.neck.tolist(), other.neck.tolist()
+        return other_z < z and abs(x * other_z / z - other_x) < TRUNK_RADIUS * other.size
 
     def at(self, right: float, down: float, away: float = 0.0) -> np.ndarray:
         """The point that lies so many typical metres from the neck, along the body's axes."""

@@ -1,8 +1,11 @@
 """Separating the person from the room, by growing outwards from the chest."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
-from gestrel.body.depth.bust import Bust
+from gestrel.body.depth.bust import TRUNK_RADIUS, Bust
 from gestrel.body.depth.grid import Grid, Lens
 from gestrel.body.depth.room import is_on_plane, noise
 from gestrel.core.compiled import fast_kernel
@@ -26,10 +29,14 @@ _ROOM, _OUT_OF_REACH, _FREE, _TAKEN = range(4)
 _DOWN, _RIGHT = (0, 0, 1, -1), (1, -1, 0, 0)
 
 
-def figure(grid: Grid, bust: Bust, planes: np.ndarray) -> np.ndarray:
+def figure(grid: Grid, bust: Bust, planes: np.ndarray, others: Sequence[Bust]) -> np.ndarray:
     """The grid's depth with 0 wherever the person is not."""
     x, y, z = bust.neck
     state = _classify(grid.depth, grid.lens, planes, x, y, z, bust.size)
+    reach = (REACH + TRUNK_RADIUS) * bust.size
+    if near := [other for other in others if math.dist(other.neck, bust.neck) < reach]:
+        trunks = np.array([(*each.neck, each.size) for each in (bust, *near)])
+        _cede(grid.depth, state, grid.lens, trunks)
     return _grow(grid.depth, state, grid.lens, x, y, z, bust.size)
 
 
@@ -60,6 +67,39 @@ def _classify(
             elif not is_on_plane(planes, x, y, z):
                 state[i, j] = _FREE
     return state
+
+
+@fast_kernel
+def _cede(depth: np.ndarray, state: np.ndarray, lens: Lens, trunks: np.ndarray) -> None:
+    """Leave to the room each cell that is nearer, along the surface, to another's trunk.
+
+    Args:
+        trunks: Rows of a neck's x, y and z, and a size. The first is the person's own.
+    """
+    fx, fy, cx, cy = lens
+    rows, columns = depth.shape
+    owners = np.zeros((rows, columns), np.uint8)
+    cells, count, rivals = np.empty((rows * columns, 2), np.int32), 0, 0
+    for owner in range(1, len(trunks) + 1):
+        neck_x, neck_y, z, size = trunks[owner - 1]
+        x, y, scale = cx + fx * neck_x / z, cy + fy * neck_y / z, fx * size / z
+        for i in range(max(int(y - 0.25 * scale), 0), min(int(y + LEG_LENGTH * scale), rows)):
+            for j in range(max(int(x - 0.12 * scale), 0), min(int(x + 0.12 * scale) + 1, columns)):
+                if state[i, j] != _ROOM and owners[i, j] == 0 and abs(depth[i, j] - z) < 0.15:
+                    owners[i, j], cells[count, 0], cells[count, 1] = owner, i, j
+                    count, rivals = count + 1, rivals + (owner > 1)
+    done = 0
+    while rivals:  # all spread at one pace, until the others have nowhere left to go
+        i, j = cells[done, 0], cells[done, 1]
+        done, owner, limit = done + 1, owners[i, j], STEP + noise(depth[i, j])
+        if owner > 1:
+            state[i, j], rivals = _ROOM, rivals - 1
+        for way in range(4):
+            v, u = i + _DOWN[way], j + _RIGHT[way]
+            is_open = 0 <= v < rows and 0 <= u < columns and owners[v, u] == 0
+            if is_open and state[v, u] != _ROOM and abs(depth[v, u] - depth[i, j]) < limit:
+                owners[v, u], cells[count, 0], cells[count, 1] = owner, v, u
+                count, rivals = count + 1, rivals + (owner > 1)
 
 
 @fast_kernel

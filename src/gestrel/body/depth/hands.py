@@ -54,6 +54,10 @@ class Hands:
         self._velocity = np.zeros((2, 2, 3))
         self._smooth = np.zeros((2, 3))
 
+    def hold(self, time: float) -> None:
+        """Note that the hands are known not to have moved."""
+        self._time = time
+
     def update(self, time: float, view: View, head: np.ndarray, leads: np.ndarray) -> None:
         """Find the hands in the next view, given its head and its `Anatomy.leading_points`."""
         is_first = time - self._time >= MEMORY

@@ -1,5 +1,7 @@
 """The room's large flat surfaces: the floor, walls and desks that a person may be touching."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gestrel.body.depth.bust import Bust
@@ -22,8 +24,8 @@ Plane = tuple[float, float, float]
 Span = tuple[int, int]
 
 
-def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
-    """Planes around the person.
+def flat_surfaces(overview: Grid, busts: Sequence[Bust]) -> np.ndarray:
+    """Planes around the people.
 
     Returns:
         (planes, 9) rows: n with n·p = 1 for points p on the plane, then the low and the high
@@ -31,8 +33,11 @@ def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
     """
     rows, columns = np.indices(overview.depth.shape)
     points = overview.camera.lift(np.dstack([columns, rows, overview.depth]))
-    offset = np.abs(points - bust.at(0.0, 0.0, -0.1)) / bust.size
-    free = (overview.depth > 0) & ((offset[..., 0] > 0.32) | (offset[..., 2] > 0.22))
+    free = overview.depth > 0
+    for bust in busts:
+        offset = np.abs(points - bust.at(0.0, 0.0, -0.1)) / bust.size
+        free &= (offset[..., 0] > 0.32) | (offset[..., 2] > 0.22)
+    size = min(1.0, *(bust.size for bust in busts))
     fx, fy, cx, cy = overview.lens
     planes = []
     for _ in range(MOST_PLANES):
@@ -43,26 +48,12 @@ def flat_surfaces(overview: Grid, bust: Bust) -> np.ndarray:
         normal = np.array([across * fx, down * fy, origin + across * cx + down * cy])
         depth, length = on_plane[:, 2], np.linalg.norm(normal)
         area = (depth**3).sum() * length / (fx * fy)
-        through_chest = abs(normal @ bust.neck - 1) < 0.06 * length
-        if area > LEAST_AREA * min(bust.size, 1.0) ** 2 and not through_chest:
+        through_chest = any(abs(normal @ bust.neck - 1) < 0.06 * length for bust in busts)
+        if area > LEAST_AREA * size**2 and not through_chest:
             # A floor or a wall runs on behind whatever hides it. Smaller things end.
             margin = 4 * depth.mean() / fx + 0.5 * np.ptp(on_plane, axis=0) * (area > LARGE_AREA)
             planes.append([*normal, *on_plane.min(axis=0) - margin, *on_plane.max(axis=0) + margin])
     return np.array(planes).reshape(-1, 9)
-
-
-@fast_kernel
-def changed_share(before: np.ndarray, after: np.ndarray) -> float:
-    """The share of the view in which two overviews' depths show different surfaces."""
-    if before.shape != after.shape:
-        return 1.0
-    changed = 0
-    for i in range(after.shape[0]):
-        for j in range(after.shape[1]):
-            # No reading counts as no change: some recordings blank everything but the person.
-            near, far = min(before[i, j], after[i, j]), max(before[i, j], after[i, j])
-            changed += (near > 0) & (near < 0.94 * far)
-    return changed / max(after.size, 1)
 
 
 @fast_kernel

@@ -1,6 +1,6 @@
 """Finding people anywhere in a frame, from that frame alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -18,8 +18,8 @@ CELL = 0.015
 """Metres across a cell once a person is in hand: a wrist is four cells wide."""
 CLEARANCE = 0.12
 """Metres by which a head must stand out from what is behind it."""
-MOST_PLACES = 4
-"""Places that get a close look in one frame, which bounds the cost of a cluttered room."""
+MOST_REJECTIONS = 4
+"""Close looks that may find nobody in one frame, which bounds the cost of a cluttered room."""
 
 # A rough bust. Rows of x, y in metres from the neck; the first points reject the most.
 _INSIDE = (
@@ -32,23 +32,27 @@ _OUTSIDE = (
 )
 
 
-def people(frame: Frame) -> Iterator[Fit]:
-    """Everyone who is plainly a person, the clearest first."""
+def people(frame: Frame, is_wanted: Callable[[Bust], bool]) -> Iterator[Fit]:
+    """Everyone who is plainly a person and stands in a wanted place, the clearest first."""
     grid = Grid.over(frame, max(frame.image.shape) / SCAN_COLUMNS)
     scores, sizes = _scan(
         grid.depth, grid.camera.fx, np.array(SIZES), np.array(_INSIDE), np.array(_OUTSIDE)
     )
-    for _ in range(MOST_PLACES):
-        if not scores.any():
-            return
+    rejections = 0
+    while rejections < MOST_REJECTIONS and scores.any():
         row, column = divmod(int(scores.argmax()), scores.shape[1])
         z, size = float(grid.depth[row, column]), float(sizes[row, column])
         around = round(0.25 * size * grid.camera.fx / z)
         top, left = max(row - around, 0), max(column - around, 0)
         scores[top : row + around + 1, left : column + around + 1] = 0
-        found = _look_closely(frame, Bust(grid.camera.lift(np.array([column, row, z])), size))
-        if found.is_person:
+        rough = Bust(grid.camera.lift(np.array([column, row, z])), size)
+        if not is_wanted(rough):
+            continue
+        found = _look_closely(frame, rough)
+        if found.is_person and is_wanted(found.bust):
             yield found
+        else:
+            rejections += 1
 
 
 def cell_step(frame: Frame, bust: Bust) -> float:

@@ -1,22 +1,19 @@
-"""Depth frames in, one followed person's body out."""
+"""Depth frames in, everyone's bodies out."""
 
-import math
+from itertools import count
 
 import numpy as np
 
-from gestrel.body.depth.anatomy import Dissection
-from gestrel.body.depth.bust import HEAD_RISE, SHOULDER_WIDTH, Bust
-from gestrel.body.depth.figure import figure
+from gestrel.body.depth.bust import Bust
 from gestrel.body.depth.fitting import Fit
-from gestrel.body.depth.follow import SIDESTEP, Follower
-from gestrel.body.depth.grid import Grid, pixel_of, project
-from gestrel.body.depth.hands import Hands
+from gestrel.body.depth.follow import Follower
+from gestrel.body.depth.grid import Grid, pixel_of
 from gestrel.body.depth.parts import Parts
-from gestrel.body.depth.room import changed_share, flat_surfaces
+from gestrel.body.depth.person import Person
+from gestrel.body.depth.room import flat_surfaces
 from gestrel.body.depth.search import people
-from gestrel.body.depth.view import View
-from gestrel.body.tracker import Tracker
-from gestrel.core.body import SEEN, Body, Joint
+from gestrel.body.depth.stillness import changed_share, has_room_changed
+from gestrel.body.tracker import MOST_PEOPLE, Tracker
 from gestrel.core.frame import Frame
 from gestrel.core.observation import Observation
 from gestrel.core.region import Region
@@ -24,130 +21,112 @@ from gestrel.core.region import Region
 OVERVIEW_COLUMNS = 48
 """Cells across the view of the whole room, which only has to show large surfaces."""
 SURVEY_INTERVAL = 1.0
-"""Seconds between looks at the room's planes, and for someone better while nobody moves."""
+"""Seconds between looks at the room's planes."""
 CUT_SHARE = 0.5
 """The share of the view that must change at once for a cut; a passer-by changes less."""
 STIR_SHARE = 0.02
 """The share whose change has an empty room searched at once. Flickering edges change less."""
 IDLE_INTERVAL = 0.12
-"""Seconds between searches of an empty room in which nothing stirs."""
-DISSECTION_INTERVAL = 0.19
-"""Seconds between the outlines that correct the head and hands. Continuity carries them between."""
-DISCORD = 0.04
-"""Metres between the outline's head and the model's from which every frame is dissected."""
-PATIENCE = 0.5
-"""Seconds for which a person may go unseen and still be the same person afterwards."""
-
-_HANDS = slice(Joint.LEFT_HAND, Joint.RIGHT_HAND + 1)
-_NO_LEADS = np.full((2, 3), np.nan)
+"""Seconds between searches while someone is missing, or the room is empty and nothing stirs."""
+NEWCOMER_INTERVAL = 0.3
+"""Seconds between searches while something moves that is nobody's: less than raising a hand."""
+LONGEST_INTERVAL = 3.0
+"""Seconds between searches otherwise, for someone who was missed within another's reach."""
 
 
 class DepthTracker(Tracker):
-    """Finds a person in depth video and stays with them. Use one for each stream."""
+    """Finds the people in depth video and stays with each. Use one for each stream."""
 
     def __init__(self, region: Region | None = None) -> None:
         super().__init__(region)
-        self._person = 0
-        self._follower: Follower | None = None
-        self._hands, self._nod = Hands(), np.zeros(3)
+        self._people: list[Person] = []
+        self._observed: dict[int, Person] = {}
+        self._numbers = count(1)
         self._overview = np.empty((0, 0), np.float32)
         self._planes = np.empty((0, 9))
-        self._seen = self._searched = self._surveyed = self._dissected = -np.inf
-        self._last: Dissection | None = None
+        self._searched_view: Grid | None = None
+        self._searched = self._surveyed = -np.inf
 
     @property
     def parts(self) -> Parts | None:
-        """The last frame's outline, part by part; None if it had no body. Built on each access."""
-        if self._last is None:
-            return None
-        seen = self._hands.confidence[:, None] >= SEEN
-        hands = np.where(seen, self._hands.places, np.nan)
-        return Parts.of(self._last.view, self._last.anatomy, hands)
+        """`parts_of` the nearest person, whose body `update` gives."""
+        return self.parts_of(next(iter(self._observed), 0))
+
+    def parts_of(self, person: int) -> Parts | None:
+        """Their outline in the last frame, part by part; None if unseen. Built on each call."""
+        return self._observed[person].parts if person in self._observed else None
 
     def observe(self, frame: Frame) -> list[Observation]:
-        body = self._body(frame)
-        seen = body and self.region.holds(frame, *body.neck[:2])
-        return [Observation(body.person, frame, body)] if body and seen else []
-
-    def _body(self, frame: Frame) -> Body | None:
-        """The body in the stream's next frame, or None if nobody is there."""
-        self._last = None
         overview = Grid.thinned(frame, OVERVIEW_COLUMNS)
-        follower = self._follow(frame, overview)
-        if follower is None:
-            return None
-        bust, grid = follower.bust, follower.grid
-        if frame.time >= self._surveyed + SURVEY_INTERVAL:
-            self._planes, self._surveyed = flat_surfaces(overview, bust), frame.time
-        person = figure(grid, follower.fit.bust, self._planes)
-        view = View.of(grid, person, bust, frame.image.shape)
-        if view is None:
-            return None
-        dissection = self._last = Dissection(view, self._nod)
-        leads = _NO_LEADS
-        if self._needs_outline(frame.time):
-            self._dissected = frame.time
-            self._nod, leads = dissection.anatomy.nod, dissection.anatomy.leading_points
-        head = view.bust.at(0.0, -HEAD_RISE) + self._nod
-        self._hands.update(frame.time, view, head, leads)
-
-        joints, confidence = np.full((len(Joint), 3), np.nan), np.zeros(len(Joint))
-        joints[Joint.HEAD], confidence[Joint.HEAD] = head, follower.fit.head_confidence
-        joints[_HANDS], confidence[_HANDS] = self._hands.places, self._hands.confidence
-        return Body(
-            person=self._person,
-            neck=np.array(pixel_of(frame.intrinsics, bust.neck)),
-            shoulder_width=float(SHOULDER_WIDTH * bust.size * frame.intrinsics.fx / bust.neck[2]),
-            joints=project(frame.intrinsics, joints * view.scale),
-            confidence=confidence,
-            silhouette=grid.cut_out(frame.image, person),
-            partition_points=dissection.partition_points,
-        )
-
-    def _needs_outline(self, time: float) -> bool:
-        is_recent = 0 <= time - self._dissected < DISSECTION_INTERVAL
-        return not is_recent or math.hypot(self._nod[0], self._nod[1]) > DISCORD
-
-    def _follow(self, frame: Frame, overview: Grid) -> Follower | None:
-        """The follower, moved on to this frame or started afresh; None while nobody is seen."""
         change, self._overview = changed_share(self._overview, overview.depth), overview.depth
         if change > CUT_SHARE:
-            self._follower = None
-        if self._follower is not None and not self._follower.advance(frame):
-            if frame.time - self._seen <= PATIENCE:
-                return None
-            self._follower = None
-        waited = frame.time - self._searched
-        if self._follower is None:
-            due = change > STIR_SHARE or waited >= IDLE_INTERVAL
-        else:
-            due = not self._follower.has_moved and waited >= SURVEY_INTERVAL
-        if due:
+            self._people = []
+        self._follow(frame)
+        if self._is_search_due(frame.time, overview, change):
+            self._searched, self._searched_view = frame.time, overview
             self._search(frame)
-        self._seen = frame.time
-        return self._follower
+        self._keep_nearest(frame)
+        self._survey(frame.time, overview)
+
+        observations, self._observed = [], {}
+        for person in self._people:
+            if person.follower.is_seen and self._is_in_region(frame, person):
+                person.number = person.number or next(self._numbers)
+                if body := person.body(frame, self._planes, self._busts(but=person)):
+                    observations.append(Observation(person.number, frame, body))
+                    self._observed[person.number] = person
+        return observations
+
+    def _busts(self, but: Person | None = None) -> list[Bust]:
+        """Of those who are seen."""
+        return [p.follower.bust for p in self._people if p.follower.is_seen and p is not but]
+
+    def _follow(self, frame: Frame) -> None:
+        for person in self._people:
+            others = [other.follower for other in self._people if other is not person]
+            person.follower.advance(frame, others)
+        self._people = [person for person in self._people if not person.follower.is_gone]
+
+    def _is_search_due(self, time: float, overview: Grid, change: float) -> bool:
+        busts, waited = self._busts(), time - self._searched
+        if self._searched_view is None or not 0 <= waited < LONGEST_INTERVAL:
+            return True
+        if not busts and change > STIR_SHARE:
+            return True
+        if not busts or len(busts) < len(self._people):
+            return waited >= IDLE_INTERVAL
+        is_due = waited >= NEWCOMER_INTERVAL
+        return is_due and has_room_changed(self._searched_view, overview, busts)
 
     def _search(self, frame: Frame) -> None:
-        """Start on the most prominent person, unless whoever is being followed is as good."""
-        self._searched = frame.time
-        found = max(people(frame), key=lambda fit: _prominence(fit.quality, fit.bust), default=None)
-        if found is None or (self._follower is not None and not _displaces(found, self._follower)):
+        for found in people(frame, lambda bust: not any(map(bust.overlaps, self._busts()))):
+            if missing := self._missing_near(found):
+                missing.resume(frame, found)
+            else:
+                self._people.append(Person(Follower(frame, found)))
+                self._surveyed = -np.inf
+
+    def _missing_near(self, found: Fit) -> Follower | None:
+        missing = (person.follower for person in self._people if not person.follower.is_seen)
+        within_reach = (follower for follower in missing if follower.could_be(found.bust))
+        return min(within_reach, key=lambda follower: follower.distance(found.bust), default=None)
+
+    def _keep_nearest(self, frame: Frame) -> None:
+        """Those outside the region are followed too while there is room, to be told apart."""
+        self._people.sort(
+            key=lambda p: (
+                not (p.follower.is_seen and self._is_in_region(frame, p)),
+                p.follower.bust.neck[2],
+            )
+        )
+        del self._people[MOST_PEOPLE:]
+
+    def _is_in_region(self, frame: Frame, person: Person) -> bool:
+        x, y, _ = pixel_of(frame.intrinsics, person.follower.bust.neck)
+        return self.region.holds(frame, x, y)
+
+    def _survey(self, time: float, overview: Grid) -> None:
+        if 0 <= time - self._surveyed < SURVEY_INTERVAL:
             return
-        self._follower = Follower(frame, found)
-        self._person += 1
-        self._hands, self._nod = Hands(), np.zeros(3)
-        self._surveyed = self._dissected = -np.inf
-
-
-def _prominence(quality: float, bust: Bust) -> float:
-    """Of two equally clear people, the nearer one is the performer."""
-    return quality - 0.15 * float(bust.neck[2])
-
-
-def _displaces(found: Fit, follower: Follower) -> bool:
-    """Whether to leave a figure that has never moved, and may be a coat on a stand."""
-    elsewhere = np.linalg.norm(found.bust.neck - follower.bust.neck) > SIDESTEP
-    nearer = _prominence(found.quality, found.bust) > _prominence(
-        follower.best_quality, follower.bust
-    )
-    return bool(elsewhere and nearer and found.quality > follower.best_quality)
+        if any(p.follower.is_seen and not p.follower.is_resting for p in self._people):
+            self._planes, self._surveyed = flat_surfaces(overview, self._busts()), time
