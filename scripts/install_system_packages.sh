@@ -1,12 +1,14 @@
 #!/bin/sh
 # Install the Debian packages that the tests need, unless they are there already:
 #   chromium, fonts-dejavu-core    the pages of the studio and the dart game
+#   fonts-lohit-deva,
+#   fonts-wqy-microhei             Devanagari and Chinese labels in rendered videos
 #   mosquitto                      MQTT actions
 #   xvfb, x11-utils                key presses, and xev, the window that receives them
 #   libusb-1.0-0                   the RealSense SDK
 #   gcc, libc6-dev                 evdev, which pynput needs and which comes as source
 set -eu
-packages="chromium fonts-dejavu-core mosquitto xvfb x11-utils libusb-1.0-0 gcc libc6-dev"
+packages="chromium fonts-dejavu-core fonts-lohit-deva fonts-wqy-microhei mosquitto xvfb x11-utils libusb-1.0-0 gcc libc6-dev"
 
 if ! command -v apt-get >/dev/null; then
     echo "There is no apt-get. Install this system's equivalents of: $packages" >&2

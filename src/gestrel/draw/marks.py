@@ -1,4 +1,4 @@
-"""What a rendered video draws on each frame: the person, and the names of their gestures."""
+"""What a rendered video draws on each frame: the people, and the names of their gestures."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,8 @@ import numpy as np
 
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.frame import Frame, Kind
+from gestrel.core.hand import Hand
+from gestrel.draw.text import text_mask
 
 WHITE, INK = (255, 255, 255), (20, 24, 28)
 ARMS = (
@@ -18,7 +20,6 @@ HALF_BRIGHT = 2.5
 """Metres at which depth is half as bright as at the lens. Fixed, so that nothing flickers."""
 GLOW = (0, 45, 30, 0)
 """Added to a silhouette, which a wall just behind would otherwise match in grey."""
-FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def backdrop(frame: Frame) -> np.ndarray:
@@ -49,17 +50,39 @@ def mark_body(picture: np.ndarray, body: Body) -> None:
             cv2.circle(picture, arm[-1], 3 * stroke, colour, cv2.FILLED, cv2.LINE_AA)
 
 
+def mark_hands(picture: np.ndarray, hands: Sequence[Hand | None]) -> None:
+    """Dot the landmarks of a left and a right hand, each in its arm's colour."""
+    for hand, (_, _, colour) in zip(hands, ARMS, strict=True):
+        if hand:
+            radius = max(1, round(hand.size / 16))
+            for point in hand.landmarks:
+                cv2.circle(picture, _pixel(point), radius, colour, cv2.FILLED, cv2.LINE_AA)
+
+
 def mark_captions(picture: np.ndarray, captions: Sequence[str]) -> None:
     """Stack lines of text in the bottom left corner, the last one lowest."""
-    line = max(16, min(picture.shape[:2]) // 10)
-    pad, stroke = line // 4, max(1, line // 20)
-    scale = cv2.getFontScaleFromHeight(FONT, line // 2 + 2, stroke)
-    for row, caption in enumerate(reversed(captions)):
-        text = "".join(c if c.isprintable() else "?" for c in caption)
-        (width, _), _ = cv2.getTextSize(text, FONT, scale, stroke)
-        bottom = picture.shape[0] - pad - row * (line + pad)
-        cv2.rectangle(picture, (pad, bottom - line), (3 * pad + width, bottom), INK, cv2.FILLED)
-        cv2.putText(picture, text, (2 * pad, bottom - pad), FONT, scale, WHITE, stroke, cv2.LINE_AA)
+    line = _line_height(picture)
+    pad = line // 4
+    for row, caption in enumerate(reversed(captions), 1):
+        _paste(picture, text_mask(caption, line), pad, picture.shape[0] - row * (line + pad))
+
+
+def mark_name(picture: np.ndarray, name: str, position: tuple[float, float]) -> None:
+    """Hang a short text below a pixel."""
+    mask = text_mask(name, _line_height(picture))
+    _paste(picture, mask, round(position[0] - mask.shape[1] / 2), round(position[1]))
+
+
+def _line_height(picture: np.ndarray) -> int:
+    return max(16, min(picture.shape[:2]) // 10)
+
+
+def _paste(picture: np.ndarray, mask: np.ndarray, left: int, top: int) -> None:
+    """Draw white text on a dark plate, as far as it fits."""
+    left, top = max(left, 0), max(top, 0)
+    plate = picture[top : top + mask.shape[0], left : left + mask.shape[1]]
+    cover = mask[: plate.shape[0], : plate.shape[1], None] / 255
+    plate[:] = cover * WHITE + (1 - cover) * INK
 
 
 def _pixel(point: np.ndarray) -> tuple[int, int]:
