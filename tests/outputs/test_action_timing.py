@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 SPACE = {"gesture": "clap", "keys": "space"}
@@ -25,6 +27,16 @@ def test_gestures_act_only_while_they_follow_the_arming_one_closely(outcomes, ev
     events = [event("clap", 1), event("wave", 3), *(event("clap", at) for at in (8.5, 13, 30))]
     expected = ["not armed", "armed", "dry run", "dry run", "not armed"]
     assert outcomes(events, SPACE, arming=ARMING) == expected
+
+
+def test_arming_and_cool_downs_are_for_each_person(outcomes, event):
+    def by(person, *what):
+        return replace(event(*what), person=person)
+
+    events = [by(1, "wave", 1), by(2, "clap", 2), by(1, "clap", 3)]
+    assert outcomes(events, SPACE, arming=ARMING) == ["armed", "not armed", "dry run"]
+    events = [by(1, "clap", 1), by(2, "clap", 1), by(1, "clap", 1.2)]
+    assert outcomes(events, SPACE) == ["dry run", "dry run", "cooling down"]
 
 
 def test_an_event_that_an_outage_held_back_neither_acts_nor_arms(outcomes, event):

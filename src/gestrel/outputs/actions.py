@@ -7,7 +7,7 @@ from gestrel.outputs.targets.target import Target
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Action:
-    """Tell `target` of each of `gestures`, at most once in `cooldown` seconds."""
+    """Tell `target` of each of `gestures`, at most once in `cooldown` seconds for each person."""
 
     gestures: tuple[str, ...]
     target: Target
@@ -16,7 +16,7 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class Arming:
-    """A gesture that lets the others act, until `seconds` pass without one."""
+    """A gesture that lets a person's others act, until `seconds` pass without one."""
 
     gesture: str
     seconds: float

@@ -96,9 +96,9 @@ class Dispatcher:
             self._report(event, None, Outcome.ARMED, "armed")
             return
         for action in self._actions_on(event):
-            if not self._gate.armed:
+            if not self._gate.is_armed(event.person):
                 self._report(event, action, Outcome.NOT_ARMED, f"{action.target}: not armed")
-            elif not self._gate.admits(action):
+            elif not self._gate.admits(event.person, action):
                 self._report(event, action, Outcome.COOLING_DOWN, f"{action.target}: cooling down")
             elif self._dry_run:
                 self._report(event, action, Outcome.DRY_RUN, f"would {action.target}")
