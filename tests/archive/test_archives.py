@@ -1,15 +1,21 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 
+import cv2
 import dask
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
 import gestrel
+from gestrel.archive import spot_archive
 from gestrel.parallel.jobs import as_done, in_order, local_jobs
+from gestrel.sources import open_source
 
 FILES = ["long.mkv", "empty.mkv", "point.mkv", "wave.mkv"]
 GOOD = [name for name in FILES if name != "empty.mkv"]
@@ -139,6 +145,46 @@ def test_what_has_changed_since_is_read_again(run, model, opened):
     assert read("--only", "wave") == both
     Path("camera.json").write_text('{"mirrored": true}')
     assert read() == both
+
+
+def test_a_folder_whose_frames_were_saved_again_gives_the_new_events(run, model):
+    def fill(clip):
+        with open_source(clip) as source:
+            pictures = [(frame.image * 1000).astype(np.uint16) for frame in source]
+        for number in range(100):  # the same names each time, so the folder itself is untouched
+            cv2.imwrite(f"frames/{number:03}.png", pictures[min(number, len(pictures) - 1)])
+
+    def spotted():
+        result = run("spot", model, "frames", "empty.mkv", "--fps", 15, "--json", "-o", "a.csv")
+        return [event["label"] for event in result.records]
+
+    Path("frames").mkdir()
+    fill("wave.mkv")
+    assert spotted() == ["wave"]
+    fill("point.mkv")
+    assert spotted() == ["point-left"]
+
+
+def test_people_and_region_are_passed_on_and_make_a_journal_stale(model, opened):
+    def events(**options):
+        (found,) = spot_archive(gestrel.load(model), ["wave.mkv"], journal="a.journal", **options)
+        return found.events
+
+    assert events() == events() != ()
+    assert len(opened) == 1
+    assert events(region=(0, 0, 0.05, 0.05)) == ()
+    assert events(people=2) and events(depth_scale=0.001)
+    assert len(opened) == 4
+
+
+def test_the_first_releases_imports_still_work():
+    program = """
+import gestrel
+from gestrel.outputs.archive import spot_archive
+with gestrel.model.jobs.local_jobs(2):
+    pass
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_an_unforeseen_fault_in_one_file_spares_the_rest(run, model, opened):

@@ -1,6 +1,7 @@
 import csv
 import html
 import json
+from dataclasses import replace
 
 import pympi
 import pytest
@@ -81,6 +82,23 @@ def test_ctrl_c_keeps_the_events_so_far(tmp_path, events, suffix):
         file.add("camera:0", events[0])
         raise KeyboardInterrupt
     assert [len(READERS[suffix](path)) for path in tmp_path.iterdir()] == [1]
+
+
+def test_every_format_says_who_gestured_and_where(tmp_path, event):
+    both = [replace(event(at=2), person=n, position=(10.0 * n, 5.0)) for n in (1, 4)]
+    files = {suffix: write(tmp_path / f"a{suffix}", both) for suffix in READERS}
+
+    heading, _, row = files[".csv"].read_text().splitlines()
+    released = "source,label,start,end,decided,confidence,direction,extent,speed,unit,hand,heading"
+    assert heading == f"{released},person,x,y" and row.endswith(",4,40.0,5.0")
+    record = json.loads(files[".jsonl"].read_text().splitlines()[1])
+    assert (record["person"], record["position"]) == (4, [40, 5])
+    cue = webvtt.read(files[".vtt"])[1]
+    assert (cue.identifier, cue.voice, cue.text) == ("2 person 4 at 40,5", "person 4", "wave")
+    document = pympi.Eaf(str(files[".eaf"]))
+    assert document.get_parameters_for_tier("gestures 2")["PARTICIPANT"] == "person 4"
+    assert document.get_annotation_data_for_tier("positions 2") == [(1000, 2000, "40,5", "wave")]
+    assert [span.label for span in read_spans(files[".eaf"])] == ["wave", "wave"]
 
 
 def test_an_unsuitable_format_is_refused_with_the_choices():

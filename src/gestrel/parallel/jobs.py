@@ -71,7 +71,11 @@ def process_lost(subject: object) -> SourceError:
 
 
 class _Pool:
-    """The standard library's pools give up all their work, or hang, when one process dies."""
+    """The standard library's pools give up all their work, or hang, when one process dies.
+
+    Pebble's does not, but it sends the model again with every file, and leaves the workers' log
+    and a quiet Ctrl-C to us, which is most of this file.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size

@@ -1,4 +1,8 @@
-"""Spans in ELAN's annotation files (`.eaf`)."""
+"""Spans in ELAN's annotation files (`.eaf`).
+
+pympi-ling would save little: it raises bare exceptions on damaged files, and does none of the
+checking or choosing of tiers that most of this is. The tests use it as an independent reader.
+"""
 
 import mimetypes
 import os
@@ -11,11 +15,12 @@ from pathlib import Path
 from typing import TypeVar
 from xml.etree.ElementTree import Element, ElementTree, ParseError, SubElement, indent, parse
 
-from gestrel.core.errors import DataError
+from gestrel.core.errors import DataError, GestrelError
 from gestrel.core.event import Event
 from gestrel.core.files import replacing
 from gestrel.core.span import Span
 from gestrel.sources.names import absolute, clean_label, has_controls
+from gestrel.sources.opening import open_source
 
 Timed = TypeVar("Timed", Span, Event)
 
@@ -23,6 +28,7 @@ TIER, POSITIONS = "gestures", "positions"
 FIRST_FRAME = "gestrel.firstFrame"
 """A property of the header: milliseconds on a player's clock at the video's first frame."""
 _OUR_TIERS = re.compile(r"gestures?( [0-9]+)?", re.IGNORECASE)
+_MILLISECONDS = re.compile(r"[0-9]{1,15}")
 _NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 MAX_BYTES = 50_000_000
@@ -38,7 +44,10 @@ _DOCUMENT = {
 
 
 def read_elan(path: str | os.PathLike[str]) -> list[Span]:
-    """Read the tier called "gestures", or else the only tier that has labels."""
+    """Read the tier called "gestures", or else the only tier that has labels.
+
+    ELAN keeps a player's clock. The spans count from the video's first frame, as all spans do.
+    """
     document = _parse(path)
     timed = {note.get("ANNOTATION_ID"): note for note in document.iter("ALIGNABLE_ANNOTATION")}
     slots = {
@@ -46,6 +55,7 @@ def read_elan(path: str | os.PathLike[str]) -> list[Span]:
     }
     # ELAN's clock starts this far into the first media file.
     origin = next((m.get("TIME_ORIGIN", "0") for m in document.iter("MEDIA_DESCRIPTOR")), "0")
+    first_frame = _first_frame(Path(path), document)
     spans = []
     for note in _annotations(path, document):
         label = _label(note)
@@ -54,7 +64,7 @@ def read_elan(path: str | os.PathLike[str]) -> list[Span]:
             timed.get(note.get("ANNOTATION_REF"), note) if "ANNOTATION_REF" in note.attrib else note
         )
         times = [origin, *(slots.get(anchor.get(f"TIME_SLOT_REF{n}")) or "" for n in (1, 2))]
-        if not all(re.fullmatch(r"[0-9]{1,15}", time) for time in times):
+        if not all(map(_MILLISECONDS.fullmatch, times)):
             cause = f"has an annotation {label!r} without times of its own"
             raise DataError(path, cause, "Put the gestures on a time-aligned tier")
         offset, start, end = map(int, times)
@@ -65,7 +75,10 @@ def read_elan(path: str | os.PathLike[str]) -> list[Span]:
             raise DataError(path, f"{place} with control characters in its label", "Type it again")
         if end <= start:
             raise DataError(path, f"{place} that has no length", "Correct it or delete it")
-        spans.append(Span((offset + start) / 1000, (offset + end) / 1000, label))
+        offset -= first_frame
+        if offset + end <= 0:
+            raise DataError(path, f"{place}, before the first frame", "Correct it or delete it")
+        spans.append(Span(max(offset + start, 0) / 1000, (offset + end) / 1000, label))
     return sorted(spans, key=lambda span: (span.start, span.end))
 
 
@@ -76,7 +89,7 @@ def write_elan(
     media: str | os.PathLike[str] | None = None,
 ) -> None:
     """Write spans to the millisecond. ELAN opens the video file `media` along with them."""
-    document = _Document(Path(path), media, 0.0)
+    document = _Document(Path(path), media, 0.0 if media is None else _start_of(Path(media)))
     for row in _without_overlaps(spans):
         document.add_tier(row)
     document.write()
@@ -114,7 +127,6 @@ class _Document:
         header = SubElement(self._root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
         if media is not None:
             SubElement(header, "MEDIA_DESCRIPTOR", _media_link(Path(media), path))
-        if self._start:
             SubElement(header, "PROPERTY", NAME=FIRST_FRAME).text = str(self._start)
         self._order = SubElement(self._root, "TIME_ORDER")
 
@@ -185,6 +197,25 @@ def _parse(path: str | os.PathLike[str]) -> Element:
     if document.tag != "ANNOTATION_DOCUMENT":
         raise DataError(path, "is not an ELAN file", "Save it again from ELAN")
     return document
+
+
+def _first_frame(path: Path, document: Element) -> int:
+    """Milliseconds on ELAN's clock, as Gestrel noted them, or else as the linked video says."""
+    noted = document.findtext(f"HEADER/PROPERTY[@NAME='{FIRST_FRAME}']", "")
+    if _MILLISECONDS.fullmatch(noted):
+        return int(noted)
+    links = (media.get("MEDIA_URL", "") for media in document.iter("MEDIA_DESCRIPTOR"))
+    # A table is read only beside its recording, wherever the two were when they were linked.
+    video = path.parent / next(links, "").rpartition("/")[2]
+    return round(_start_of(video) * 1000)
+
+
+def _start_of(video: Path) -> float:
+    """A video that does not open is reported by whoever needs its pictures."""
+    if os.path.isfile(video):  # noqa: PTH113 (False for any name that cannot be)
+        with suppress(GestrelError), open_source(video) as source:
+            return source.start
+    return 0.0
 
 
 def _annotations(path: str | os.PathLike[str], document: Element) -> list[Element]:
