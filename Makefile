@@ -2,15 +2,18 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary -c constraints.txt
 
-.PHONY: demo test lint system-packages
+.PHONY: demo test test-windows lint system-packages
 
 demo: .venv/.gestrel
 	$(BIN)/gestrel demo
 
 test: system-packages .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadfile $(PYTEST_OPTIONS)
+
+test-windows: | $(BIN)/pip
+	PIP="$(BIN)/python -m pip" scripts/test_windows.sh $(PYTEST_OPTIONS)
 
 system-packages:
 	@scripts/install_system_packages.sh || echo "Tests that need a missing package will be skipped."
