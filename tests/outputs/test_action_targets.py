@@ -4,11 +4,15 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from unittest.mock import MagicMock
 
 import pytest
 
 from gestrel import GestrelError
-from gestrel.outputs import Outcome
+from gestrel.outputs import Outcome, check_actions, try_action
+from gestrel.outputs.targets.keyboards import prepare_keyboard
 
 PRESS = """
 import sys
@@ -22,7 +26,7 @@ except GestrelError as error:
     sys.exit(str(error))
 """
 """In a process of its own, since pynput keeps the first display that it meets."""
-CONTROL = 4
+SHIFT, CONTROL, SUPER = 1, 4, 64
 
 
 def outcome_of(dispatcher, event):
@@ -30,11 +34,58 @@ def outcome_of(dispatcher, event):
     return dispatcher.reports.take()
 
 
+def press(window, *keys, **variables):
+    """What is said on stderr."""
+    environment = {**window.environment, "XDG_SESSION_TYPE": "x11", "WAYLAND_DISPLAY": ""}
+    command = [sys.executable, "-c", PRESS, *keys]
+    return subprocess.run(command, env=environment | variables, capture_output=True).stderr.decode()
+
+
 def test_keys_and_chords_reach_a_window(window):
-    keys = ["Page_Down", "ctrl + right", "b", "f5"]
-    subprocess.run([sys.executable, "-c", PRESS, *keys], env=window.environment, check=True)
+    assert not press(window, "Page_Down", "ctrl + right", "b", "f5", "cmd+d", "?", "shift+a", "é")
     expected = [("Next", 0), ("Control_L", 0), ("Right", CONTROL), ("b", 0), ("F5", 0)]
+    expected += [("Super_L", 0), ("d", SUPER), ("Shift_L", 0), ("question", SHIFT)]
+    expected += [("Shift_L", 0), ("A", SHIFT), ("eacute", 0)]
     assert [window.take() for _ in expected] == expected
+
+
+def test_a_chord_that_would_lose_its_modifier_is_refused(window):
+    assert "cannot hold cmd" in press(window, "cmd+é")
+
+
+def test_under_wayland_keys_reach_only_an_x11_window_in_front(window):
+    assert "Wayland" in press(window, "a", WAYLAND_DISPLAY="wayland-0")
+
+    from Xlib import X, display
+
+    with closing(display.Display(window.environment["DISPLAY"])) as screen:
+        (front,) = screen.screen().root.query_tree().children
+        front.set_wm_class("xev", "Xev")
+        front.set_input_focus(X.RevertToNone, X.CurrentTime)
+        screen.sync()
+        assert not press(window, "b", WAYLAND_DISPLAY="wayland-0")
+    assert window.take() == ("b", 0)
+
+
+def test_macos_is_asked_for_permission_and_for_its_keyboard_on_the_main_thread(monkeypatch):
+    """pynput and macOS are stand-ins here."""
+    pynput, system = MagicMock(), MagicMock()
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setitem(sys.modules, "pynput.keyboard", pynput)
+    monkeypatch.setitem(sys.modules, "HIServices", system)
+    (action,) = check_actions({"action": [{"gesture": "wave", "keys": "a"}]}, ["wave"]).actions
+
+    with ThreadPoolExecutor(1) as worker:
+        with pytest.raises(GestrelError, match="main thread"):
+            worker.submit(try_action, action).result()
+        prepare_keyboard()
+        worker.submit(try_action, action).result()
+    pynput.Controller.assert_called_once_with()
+    pynput.Controller().tap.assert_called_once_with("a")
+
+    system.AXIsProcessTrusted.return_value = False
+    with pytest.raises(GestrelError, match="Accessibility"):
+        try_action(action)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")

@@ -4,12 +4,12 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from gestrel.core.errors import OutputError, SettingError
+from gestrel.core.errors import GestrelError, OutputError
 from gestrel.core.event import Event
-from gestrel.core.extras import require
 from gestrel.outputs.table import Table
+from gestrel.outputs.targets.keyboards import Keyboard
 from gestrel.outputs.targets.target import Send
 
 NAMED_KEYS = (
@@ -45,25 +45,17 @@ class Keys:
 
     @contextmanager
     def connect(self) -> Iterator[Send]:
-        library = self._library()
-        keys = [name if len(name) == 1 else library.Key[name] for name in self._names]
-        keyboard = library.Controller()
+        keyboard = Keyboard(self)
+        chord = keyboard.chord(self._names)
 
         def send(event: Event) -> None:
             try:
-                with _one_chord_at_a_time, keyboard.pressed(*keys[:-1]):
-                    keyboard.tap(keys[-1])
+                with _one_chord_at_a_time:
+                    keyboard.press(chord)
+            except GestrelError:
+                raise
             except Exception as error:  # each system's backend has errors of its own
                 remedy = "Check that the desktop is running, and its keyboard has that key"
                 raise OutputError(self, f"failed ({type(error).__name__})", remedy) from error
 
         yield send
-
-    def _library(self) -> Any:
-        try:
-            return require("pynput.keyboard", package="pynput", subject=self)
-        except SettingError as error:
-            if isinstance(error.__cause__, ModuleNotFoundError):
-                raise
-            remedy = "Run Gestrel on the desktop; on Linux that takes X11, with DISPLAY set"
-            raise SettingError(self, "there is no desktop to press keys on", remedy) from error
