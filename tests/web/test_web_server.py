@@ -1,5 +1,10 @@
 import json
+import queue
 import socket
+import sys
+import webbrowser
+from pathlib import Path
+from urllib.request import url2pathname
 
 import numpy as np
 import pytest
@@ -116,3 +121,20 @@ JSON = st.recursive(
 def test_any_body_gets_an_answer_or_a_reason(client, body):
     answer = client.send("POST", "api/scale", body)
     assert answer.status == 200 or reason(answer)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has snaps")
+@pytest.mark.parametrize("has_snap", [False, True])
+def test_the_browser_is_given_a_private_file_it_can_read(pages, tmp_path, monkeypatch, has_snap):
+    home, opened = tmp_path / "home", queue.Queue()
+    home.mkdir()
+    (tmp_path / "snap").touch(0o755 if has_snap else 0o644)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    with Server(pages) as server:
+        server.open_browser()
+        page = Path(url2pathname(opened.get(timeout=60).removeprefix("file://")))
+        assert server.url in page.read_text() and page.parent.stat().st_mode & 0o077 == 0
+        assert (page.parent.parent == home) == has_snap and not page.parent.name.startswith(".")
+    assert not page.parent.exists()

@@ -92,7 +92,7 @@ def _announce_compiling() -> None:
         def on_start(self, _: event.Event) -> None:
             if not self.given:
                 self.given = True
-                console.say("Compiling for this machine. Only the first run waits for this.")
+                console.say("Compiling the routines that this run needs and the cache lacks.")
 
         def on_end(self, _: event.Event) -> None:
             pass

@@ -89,7 +89,10 @@ class Folder:
 
     def trim(self, take: str, start: float, end: float) -> None:
         with self.history.drafts() as drafts, self.history.change(f"trim {take}") as change:
-            path = self.clip(take).path
+            recording = self.clip(take)
+            if recording.is_photo:
+                raise DataError(take, "is a photo, which has no length", "Choose a clip to trim")
+            path = recording.path
             if path.suffix != ".mkv" and path.with_suffix(".mkv").exists():
                 raise DataError(take, "has a namesake that ends in .mkv", "Rename one of them")
             with open_source(path) as source:

@@ -13,6 +13,7 @@ from typing import Any
 
 from gestrel.core.errors import DataError, OutputError
 from gestrel.core.files import replacing
+from gestrel.sources.names import folded
 
 HIDDEN = ".studio"
 """Training passes over names that start with a dot."""
@@ -40,7 +41,11 @@ class Change:
     written: dict[str, int] = field(default_factory=dict)
 
     def move(self, source: Path, target: Path) -> None:
-        self.moves.append([self._name(source), self._name(target)])
+        if folded(str(source)) == folded(str(target)):  # some file systems would do nothing
+            self.discard(source)
+            self.moves.append([self.moves[-1][1], self._name(target)])
+        else:
+            self.moves.append([self._name(source), self._name(target)])
 
     def add(self, draft: Path, target: Path) -> None:
         draft.rename(self.home / str(len(self.moves)))

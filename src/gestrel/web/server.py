@@ -2,7 +2,9 @@
 
 import asyncio
 import errno
+import os
 import secrets
+import shutil
 import socket
 import tempfile
 import threading
@@ -97,7 +99,8 @@ class Server:
 
     def open_browser(self) -> None:
         """Show the page, by way of a private file: other users can read a command's arguments."""
-        folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="gestrel-"))
+        private = tempfile.TemporaryDirectory(prefix="gestrel-open-", dir=_shared_with_browsers())
+        folder = self._cleanup.enter_context(private)
         page = Path(folder, "open.html")
         page.write_text(f'<meta http-equiv="refresh" content="0;url={self.url}">')
         threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
@@ -135,6 +138,11 @@ class Server:
             return await handler(request)
         except GestrelError as error:
             return web.json_response({"error": str(error)}, status=400)
+
+
+def _shared_with_browsers() -> Path | None:
+    """A snap has a temporary folder of its own, and reads only what is in plain view at home."""
+    return Path.home() if shutil.which("snap") and os.access(Path.home(), os.W_OK) else None
 
 
 def _listen(port: int) -> socket.socket:

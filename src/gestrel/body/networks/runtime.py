@@ -1,6 +1,7 @@
 """Running a network on LiteRT: loaded once, on one thread, quietly, shared by all trackers."""
 
 import os
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -81,6 +82,9 @@ def _vector(content: bytearray, table: Any, field: int) -> np.ndarray:
 @contextmanager
 def _silenced_stderr() -> Iterator[None]:
     """LiteRT announces its delegate from C++, and has no setting to stop that."""
+    if sys.platform == "win32" and os.isatty(STDERR):
+        yield  # `dup2` would close the console's handle, which Click keeps and writes to
+        return
     with _silencing, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         saved = os.dup(STDERR)
         os.dup2(nowhere.fileno(), STDERR)
