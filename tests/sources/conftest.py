@@ -162,11 +162,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("WWW-Authenticate", 'Basic realm="camera"')
         if self.path.startswith("/mjpeg"):
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        elif self.path.startswith("/file"):
+        elif self.path.startswith(("/file", "/slowly")):
             self.send_header("Content-Length", len(self.server.file) * allowed)
         self.end_headers()
         if allowed:
-            getattr(self, f"send_{self.path[1:].partition('?')[0]}")()
+            getattr(self, f"send_{re.match('/([a-z0-9]+)', self.path)[1]}")()
         return None
 
     def logged_in(self, headers):
@@ -176,6 +176,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(self.server.file)
 
     send_unsized = send_file
+
+    def send_slowly(self):
+        for start in range(0, len(self.server.file), 20_000):
+            self.wfile.write(self.server.file[start : start + 20_000])
+            time.sleep(self.server.INTERVAL)
 
     def send_mp4(self):
         for chunk in self.h264("mp4", movflags="empty_moov+frag_every_frame+default_base_moof"):

@@ -129,6 +129,14 @@ def test_a_served_file_is_read_once_and_whole(
     assert [file.name for file in tmp_path.iterdir()] == [name]
 
 
+def test_an_mp4_whose_index_is_long_in_coming_is_downloaded(network_camera, encode, monkeypatch):
+    noise = np.random.default_rng(0).integers(0, 256, (25, 160, 160, 3), np.uint8)
+    network_camera.file = encode("clip.mp4", noise, codec="png", pixels="rgb24").read_bytes()
+    monkeypatch.setattr("gestrel.sources.remote.PATIENCE", 1.0)
+    with open_source(network_camera.url("http", "/slowly.mp4")) as source:
+        assert len(list(source)) == 25
+
+
 @pytest.mark.parametrize("offered", [["UDP"], ["UDP", "TCP"]])
 def test_rtsp_uses_udp_only_if_it_must(network_camera, offered):
     network_camera.transports = offered

@@ -1,6 +1,5 @@
 """Opening a video file with FFmpeg, and decoding it as far as it is sound."""
 
-import math
 import mimetypes
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -85,8 +84,9 @@ def decode(
                 if keyed:  # a capture of a running stream may begin between key frames
                     raise
     except OSError:  # also how a download ends if its server states no length
-        stated = (container.duration or (math.inf if container.size else 0)) / av.time_base
-        damaged = reached * float(track.time_base or 0) < stated - LOST_TIME
+        stated = (container.duration or 0) / av.time_base
+        early = reached * float(track.time_base or 0) < stated - LOST_TIME
+        damaged = early or bool(container.size)
     except (av.FFmpegError, Broken):
         damaged = True
     with suppress(av.FFmpegError):

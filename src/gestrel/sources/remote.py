@@ -33,6 +33,10 @@ MAX_DOWNLOAD = 4 * 10**9
 Connection = tuple[InputContainer, av.VideoStream]
 
 
+class NoVideoInTime(SourceError):
+    """The server is silent or slow."""
+
+
 class Remote:
     """An address that can be connected to any number of times. `name` holds no secret."""
 
@@ -54,6 +58,11 @@ class Remote:
             container.close()
             raise
 
+    def states_length(self) -> bool:
+        """Whether the server says how many bytes it has, as it does for a file."""
+        with self._open_raw() as raw:
+            return bool(raw.size)
+
     def download(self, path: Path) -> None:
         """Copy the bytes at the address. A copy that breaks off is left short."""
         too_large = SourceError(
@@ -61,7 +70,7 @@ class Remote:
             f"must be downloaded whole, and is past the limit of {MAX_DOWNLOAD / 1e9:g} GB",
             "Download it yourself, and give the file",
         )
-        raw = self._open("data", format_whitelist="data", raw_packet_size="65536")
+        raw = self._open_raw()
         try:
             with raw, path.open("wb") as file:
                 for packet in raw.demux():
@@ -73,6 +82,9 @@ class Remote:
         except OSError as error:
             remedy = "Make room in the temporary folder, or download it yourself"
             raise SourceError(self.name, f"cannot be saved ({error.strerror})", remedy) from None
+
+    def _open_raw(self) -> InputContainer:
+        return self._open("data", format_whitelist="data", raw_packet_size="65536")
 
     def _open(self, form: str | None = None, **extra: str) -> InputContainer:
         options = OPTIONS | extra | {"tls_verify": str(int(self._verify))}
@@ -86,19 +98,22 @@ class Remote:
         except (av.FFmpegError, OSError) as error:
             problem = self._problem(error, waited=time.monotonic() - began)
         # Raised out here so that FFmpeg's error, which holds the address, is not its context.
-        raise SourceError(self.name, *problem)
+        raise problem
 
-    def _problem(self, error: av.FFmpegError | OSError, *, waited: float) -> tuple[str, str]:
-        """The cause and the remedy."""
+    def _problem(self, error: av.FFmpegError | OSError, *, waited: float) -> SourceError:
+        cause = f"cannot be opened ({error.strerror})"
         remedy = "Check the address, and that the camera is on"
+        verified = self._verify and self._address.startswith(("rtsps", "https"))
         if waited >= PATIENCE:  # FFmpeg calls RTSP's silence invalid data
-            return f"gave no video in {PATIENCE:g} s", remedy
+            return NoVideoInTime(self.name, f"gave no video in {PATIENCE:g} s", remedy)
         if isinstance(error, av.HTTPUnauthorizedError | av.HTTPForbiddenError):
-            return "refused the login", "Give it as user:password@host, with @ as %40 and / as %2F"
-        if isinstance(error, av.InvalidDataError | av.ArgumentError | av.EOFError):
-            remedy = "Give the camera's RTSP, MJPEG or MPEG-TS address, not a page or a playlist"
-            return "is not a video stream", remedy
-        encrypted = self._address.startswith(("rtsps", "https"))
-        if encrypted and self._verify and not isinstance(error, ConnectionError | av.HTTPError):
+            cause = "refused the login"
+            remedy = "Give it as user:password@host, with @ as %40 and / as %2F"
+        elif isinstance(error, av.InvalidDataError | av.ArgumentError | av.EOFError):
+            cause = "is not a video stream"
+            remedy = (
+                "Give a whole video, or a camera's RTSP or MJPEG address; not a page or playlist"
+            )
+        elif verified and not isinstance(error, ConnectionError | av.HTTPError):
             remedy += f". To accept a self-signed certificate, end the address with {UNVERIFIED}"
-        return f"cannot be opened ({error.strerror})", remedy
+        return SourceError(self.name, cause, remedy)

@@ -1,9 +1,9 @@
 """Reading video from an RTSP or HTTP address: as a file if it has an end, and otherwise live."""
 
-import math
 import tempfile
 import time
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -13,7 +13,7 @@ from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame, Kind
 from gestrel.sources.decoding import decode, open_video
 from gestrel.sources.live import Feed, LiveSource
-from gestrel.sources.remote import Connection, Remote
+from gestrel.sources.remote import Connection, NoVideoInTime, Remote
 from gestrel.sources.settings import CameraSettings
 from gestrel.sources.source import Source
 from gestrel.sources.video import Converter, Video
@@ -24,6 +24,11 @@ PACE_WAIT = 0.5
 MAX_BACKLOG = 20.0
 """Seconds of video that a camera may send at once, to start from its last key frame."""
 
+MAX_STEP = 0.5
+"""Seconds that one packet counts for at most, since a camera's clock may jump."""
+
+MP4_SUFFIXES = (".mp4", ".m4v", ".mov")
+
 ALWAYS_LIVE = ("rtsp", "mpjpeg")
 
 UNTIMED = ("mpjpeg", "mjpeg", "h264", "hevc")
@@ -33,44 +38,45 @@ UNTIMED = ("mpjpeg", "mjpeg", "h264", "hevc")
 def open_stream(address: str, settings: CameraSettings, prefer: Kind | None) -> Source:
     """Open a live stream, or a video that a web server holds."""
     remote = Remote(address)
-    container, track = remote.video(prefer)
-    if container.format.name in ALWAYS_LIVE:
+    try:
+        container, track = remote.video(prefer)
+    except NoVideoInTime:  # FFmpeg may still be reading its way to an index at the end
+        if remote.name.lower().endswith(MP4_SUFFIXES) and remote.states_length():
+            return _Download(remote, settings, prefer)
+        raise
+    form = container.format.name
+    if form in ALWAYS_LIVE:
         return _live(remote, (container, track), settings, prefer)
-    if not container.size and not _states_duration(container, track):
+    mp4 = form.startswith("mov")
+    # Of a fragmented MP4, which counts no frames, FFmpeg may know only the first fragment.
+    fragmented = mp4 and not track.frames
+    if not container.size and (fragmented or not container.duration):
         with container:
-            live = container.format.name in UNTIMED or _keeps_real_time(container, track)
+            live = form in UNTIMED or _keeps_real_time(container, track)
         if live:
             return _live(remote, None, settings, prefer)
         container, track = remote.video(prefer)
-    if not container.format.name.startswith("mov"):
-        return Video(remote.name, container, track, decode(None, container, track), settings)
-    # An MP4's index may be at its end, or in fragments, where only range requests can reach it.
-    if _states_duration(container, track):
-        with suppress(SourceError):
-            return Video(remote.name, container, track, decode(None, container, track), settings)
-    container.close()
-    return _Download(remote, settings, prefer)
-
-
-def _states_duration(container: InputContainer, track: av.VideoStream) -> bool:
-    """Of a fragmented MP4, which counts no frames, FFmpeg may know only the first fragment."""
-    fragmented = container.format.name.startswith("mov") and not track.frames
-    return bool(container.duration) and not fragmented
+    try:
+        video = Video(remote.name, container, track, decode(None, container, track), settings)
+    except SourceError:
+        if not mp4 or fragmented:
+            raise
+        # Without range requests, there is no way back from an index at the end.
+        return _Download(remote, settings, prefer)
+    video.duration = None if fragmented else video.duration
+    return video
 
 
 def _keeps_real_time(container: InputContainer, track: av.VideoStream) -> bool:
     """A file ends, or comes far faster than it plays."""
-    deadline, first = time.monotonic() + PACE_WAIT, math.inf
+    deadline, received = time.monotonic() + PACE_WAIT, 0.0
+    stamps = (p.dts * float(p.time_base) for p in container.demux(track) if p.dts is not None)
     with suppress(av.FFmpegError, OSError):  # also how a download of no stated length ends
-        for packet in container.demux(track):
-            if time.monotonic() > deadline:
-                return True
-            if packet.pts is not None:
-                stamp = packet.pts * float(packet.time_base)
-                first = min(first, stamp)
-                if stamp - first > MAX_BACKLOG:
-                    return False
-    return time.monotonic() > deadline
+        for before, stamp in pairwise(stamps):
+            received += min(max(stamp - before, 0), MAX_STEP)
+            if received > MAX_BACKLOG or time.monotonic() > deadline:
+                break
+    return received <= MAX_BACKLOG and time.monotonic() > deadline
 
 
 class _Download(Video):
