@@ -88,9 +88,10 @@ class Encoder:
         else:
             stream = container.add_stream("libx264", rate, options=dict(self._h264_options))
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = first.width, first.height, first.format.name
-        stream.time_base = stream.codec_context.time_base = Fraction(1, TICKS_PER_SECOND)
-        stream.codec_context.thread_count = 1
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = first.width, first.height, first.format.name
+        stream.time_base = codec.time_base = Fraction(1, TICKS_PER_SECOND)
+        codec.thread_count = 1
         return stream
 
     def _encode(self, pictures: Sequence[av.VideoFrame | None]) -> None:
