@@ -1,7 +1,6 @@
 """No command destroys a file on a slip, or puts a part in the place of a whole."""
 
 import errno
-import os
 import shutil
 import signal
 import subprocess
@@ -27,11 +26,15 @@ COMMANDS = {
 BOTH = ["-o", "a.csv", "--render", "a.mp4"]
 
 
+def keep_state_in(folder, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: folder)
+
+
 @pytest.fixture(autouse=True)
 def folder(gestures, tmp_path, tmp_path_factory, monkeypatch):
     shutil.copy(gestures / "wave/ann_1.mkv", tmp_path / "clip.mkv")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+    keep_state_in(tmp_path_factory.mktemp("state"), monkeypatch)
 
 
 @pytest.fixture
@@ -98,7 +101,7 @@ def test_a_result_of_another_kind_is_kept(write):
 
 
 def test_with_no_state_folder_only_a_model_is_still_known(write, model, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath("clip.mkv"))  # noqa: PTH100
+    keep_state_in(Path("clip.mkv"), monkeypatch)
     assert [write(COMMANDS["a.csv"], "a.csv").status for _ in range(2)] == [0, 1]
     shutil.copy(next(Path(__file__).parents[1].glob("model/version1/*.gestrel")), "old.gestrel")
     assert write(COMMANDS["a.gestrel"], "old.gestrel").status == 0
@@ -177,7 +180,7 @@ main()
 """
     run("spot", model, "clip.mkv", "-o", "a.csv")
     whole = Path("a.csv").read_bytes()
-    command = [sys.executable, "-c", program, "spot", model, stream, "-o", "a.csv"]
+    command = [sys.executable, "-c", program, "spot", model, stream, "-o", "a.csv", "--force"]
     result = subprocess.run(command, capture_output=True, text=True)
     (line,) = result.stderr.splitlines()
     assert result.returncode == 1 and "a.partial.csv" in line

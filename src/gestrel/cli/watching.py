@@ -41,7 +41,7 @@ def watch(
                 annotator.add(frame, spotter.observations)
         pass_on(spotter.flush())
         if not seen:
-            console.say(f"{source.name}: nobody was found. {NOBODY[source.kind]}")
+            console.say(f"{source.name}: nobody was found. {source.advice or NOBODY[source.kind]}")
 
 
 def acting(
