@@ -14,9 +14,9 @@ from gestrel.synth.vectors import dot, unit
 KNUCKLES = np.array([[0.25, 0.96, 0], [0, 1, -0.02], [-0.22, 0.93, 0.01], [-0.41, 0.8, 0.06]])
 """From the index finger on. They form a shallow arch."""
 PHALANGES = np.array([[0.4, 0.25, 0.21], [0.44, 0.28, 0.23], [0.41, 0.26, 0.22], [0.32, 0.2, 0.19]])
-THUMB_BASE = np.array([0.27, 0.15, 0.1])
-THUMB_BONES = np.array([0.36, 0.31, 0.25])
-KNUCKLE_LIMITS, MIDDLE_JOINT_LIMITS = (-20, 95), (-5, 115)
+THUMB_BASE = np.array([0.27, 0.2, 0.13])
+THUMB_BONES = np.array([0.4, 0.32, 0.26])
+KNUCKLE_LIMITS, MIDDLE_JOINT_LIMITS = (-20, 95), (-5, 120)
 """Degrees toward the palm."""
 LAST_JOINT_SHARE = 0.55
 """A finger's last joint shares a tendon with the middle one, and bends this much as far."""

@@ -21,9 +21,9 @@ def extended(actor: Actor, *fingers: int, fan: float = 0.5) -> Grip:
     straight = np.isin(FINGERS, fingers)
     # Tendons join the fingers, so one beside a straight one cannot close fully.
     tethered = np.convolve(straight, (1, 0, 1), "same")
-    closed = actor.some(62, 92) - actor.some(0, 16) * tethered
+    closed = actor.some(45, 88) - actor.some(0, 16) * tethered
     knuckles = np.where(straight, actor.some(-8, 14), closed)
-    middles = np.where(straight, actor.some(-2, 12), actor.some(80 if fingers else 92, 112))
+    middles = np.where(straight, actor.some(-2, 12), actor.some(90 if fingers else 100, 122))
     spread = np.where(straight, TOGETHER + fan * (FANNED - TOGETHER), 0)
     grip = _imprecise(actor, knuckles, middles, spread)
     if straight.all():
@@ -43,22 +43,22 @@ def thumb_out(actor: Actor, grip: Grip, degrees: float) -> Grip:
 
 def flat(actor: Actor) -> Grip:
     """An open hand, from closed fingers to spread ones."""
-    fan = actor.some(0, 1)
-    return thumb_out(actor, extended(actor, *FINGERS, fan=fan), 30 * fan + actor.some(8, 38))
+    fan = actor.some(0, 1.25)
+    return thumb_out(actor, extended(actor, *FINGERS, fan=fan), 25 * fan + actor.some(8, 38))
 
 
 def fist(actor: Actor) -> Grip:
     grip = extended(actor)
     if actor.chance(0.2):  # the thumb lies beside the index finger
-        return replace(grip, thumb=(actor.some(0.3, 0.42), 0.95, actor.some(0.25, 0.42)))
+        return replace(grip, thumb=(actor.some(0.3, 0.42), 1.1, actor.some(0.25, 0.42)))
     return grip
 
 
 def thumb(actor: Actor) -> Grip:
     """A fist with its thumb out. The knuckles often stay half open."""
     grip = extended(actor)
-    knuckles = np.array(grip.knuckles) - actor.some(0, 30)
-    return thumb_out(actor, replace(grip, knuckles=tuple(knuckles)), actor.some(40, 80))
+    knuckles = np.array(grip.knuckles) - actor.some(0, 18)
+    return thumb_out(actor, replace(grip, knuckles=tuple(knuckles)), actor.some(25, 72))
 
 
 def one(actor: Actor) -> Grip:
@@ -75,7 +75,7 @@ def three(actor: Actor) -> Grip:
 
 
 def four(actor: Actor) -> Grip:
-    across = (actor.some(-0.25, 0.15), actor.some(0.5, 0.78), actor.some(0.18, 0.38))
+    across = (actor.some(-0.25, 0.15), actor.some(0.55, 0.85), actor.some(0.18, 0.38))
     return replace(extended(actor, *FINGERS, fan=actor.some(0.25, 1.1)), thumb=across)
 
 
@@ -91,7 +91,7 @@ def ok(actor: Actor) -> Grip:
 
 def call(actor: Actor) -> Grip:
     grip = replace(extended(actor, LITTLE), spread=(0, 0, 0, -actor.some(10, 42)))
-    return thumb_out(actor, grip, actor.some(45, 85))
+    return thumb_out(actor, grip, actor.some(35, 80))
 
 
 def rock(actor: Actor) -> Grip:

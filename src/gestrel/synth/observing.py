@@ -26,6 +26,11 @@ DEPTH_ERROR = 2.0
 """How many times larger the errors are along the line of sight."""
 DEPTH_SCALE_ERROR = 0.15
 """Of the logarithm of the factor by which a tracker flattens or deepens one person's hands."""
+FINGER_DEPTH = (0.45, 1.0)
+"""The share of its true depth that a digit is given: hand networks see a curled one flatter."""
+
+_BASES = np.array([0, *np.repeat([1, 5, 9, 13, 17], 4)])
+"""The landmark at which each landmark's digit begins."""
 
 
 def observe(
@@ -67,6 +72,7 @@ class _TrackingErrors:
         self._rng = rng = np.random.default_rng([scene.seed, 6])
         self._noise = scene.noise
         self._depth_scale = np.exp(scene.noise * rng.normal(0, DEPTH_SCALE_ERROR))
+        self._flattening = min(scene.noise, 1) * (1 - rng.uniform(*FINGER_DEPTH))
         self._hertz = rng.uniform(0.05, 0.4, (2, LANDMARKS, 3))
         self._phases = rng.uniform(0, 2 * np.pi, (2, LANDMARKS, 3))
 
@@ -80,4 +86,5 @@ class _TrackingErrors:
         )
         error = BIAS * palm * drift + jitter * self._rng.standard_normal(pixels.shape)
         error[:, :, 0, 2] = 0  # depths are measured from the wrist
-        return pixels * (1, 1, self._depth_scale) + self._noise * error * (1, 1, DEPTH_ERROR)
+        flatter = pixels - (0, 0, self._flattening) * (pixels - pixels[:, :, _BASES])
+        return flatter * (1, 1, self._depth_scale) + self._noise * error * (1, 1, DEPTH_ERROR)
