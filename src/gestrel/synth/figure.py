@@ -20,13 +20,14 @@ _FACE_PIXELS = 192
 # At each joint of each digit, from the thumb's base to the little finger's tip.
 _DIGIT_RADII = 0.001 * np.array(
     [
-        [18, 13, 10.5, 9],
-        [11.5, 9.5, 8.3, 7.3],
-        [11.5, 9.7, 8.5, 7.5],
-        [11, 9, 8, 7],
-        [10, 8, 7, 6.5],
+        [21, 14, 11.5, 9.5],
+        [12.5, 10.3, 9, 7.8],
+        [12.5, 10.5, 9.2, 8],
+        [12, 10, 8.6, 7.6],
+        [11, 8.8, 7.8, 7],
     ]
 )
+_BONE_FINISHES = np.array([Finish.HAND, Finish.FINGER, Finish.FINGERTIP])
 
 
 def figure_solids(posture: Posture, scene: Scene) -> np.ndarray:
@@ -133,12 +134,24 @@ def _arms(joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:
 
 
 def _hands(posture: Posture, points: np.ndarray, look: Look) -> Iterator[np.ndarray]:
-    thumbward, along = posture.hands[..., 0], posture.hands[..., 1]
-    heel, ball = points[:, :, 0] + 0.02 * along, points[:, :, 0] + 0.07 * along
-    yield limb(heel, ball, (0.033, 0.042), look.skin, across=thumbward, squash=(0.5, 0.4))
+    thumbward, along, palmward = np.moveaxis(posture.hands, -1, 0)
+    hinge = np.cross(along, palmward)
+    heel = points[:, :, 0] + 0.012 * along
+    ball = points[:, :, [5, 9, 13, 17]].mean(axis=2) - 0.004 * along
+    yield limb(heel, ball, (0.032, 0.044), look.skin, Finish.HAND, across=hinge, squash=(0.5, 0.4))
+
+    # The pad along the palm's outer edge, and the web between the thumb and the index finger.
+    starts = np.stack([heel - 0.012 * thumbward + 0.005 * palmward, points[:, :, 2]], axis=2)
+    ends = np.stack([points[:, :, 17], 0.8 * points[:, :, 5] + 0.2 * heel], axis=2)
+    radii = (np.array([0.02, 0.012]), np.array([0.012, 0.012]))
+    yield limb(starts, ends, radii, look.skin, Finish.HAND, across=hinge[:, :, None])
+
     digits = points[:, :, 1:].reshape(len(points), 2, 5, 4, 3)
+    starts, ends = digits[..., :-1, :], digits[..., 1:, :]
+    hinges = np.broadcast_to(hinge[:, :, None, None], starts.shape).copy()
+    hinges[:, :, 0] = np.cross((ends - starts)[:, :, 0], (palmward - 0.6 * thumbward)[:, :, None])
     radii = (_DIGIT_RADII[:, :-1], _DIGIT_RADII[:, 1:])
-    yield limb(digits[..., :-1, :], digits[..., 1:, :], radii, look.skin)
+    yield limb(starts, ends, radii, look.skin, _BONE_FINISHES, across=hinges)
 
 
 def _legs(posture: Posture, joints: Joints, build: Build, look: Look) -> Iterator[np.ndarray]:

@@ -21,7 +21,7 @@ def extended(actor: Actor, *fingers: int, fan: float = 0.5) -> Grip:
     straight = np.isin(FINGERS, fingers)
     # Tendons join the fingers, so one beside a straight one cannot close fully.
     tethered = np.convolve(straight, (1, 0, 1), "same")
-    closed = actor.some(45, 88) - actor.some(0, 16) * tethered
+    closed = actor.some(55, 92) - actor.some(0, 16) * tethered
     knuckles = np.where(straight, actor.some(-8, 14), closed)
     middles = np.where(straight, actor.some(-2, 12), actor.some(90 if fingers else 100, 122))
     spread = np.where(straight, TOGETHER + fan * (FANNED - TOGETHER), 0)
@@ -57,8 +57,8 @@ def fist(actor: Actor) -> Grip:
 def thumb(actor: Actor) -> Grip:
     """A fist with its thumb out. The knuckles often stay half open."""
     grip = extended(actor)
-    knuckles = np.array(grip.knuckles) - actor.some(0, 18)
-    return thumb_out(actor, replace(grip, knuckles=tuple(knuckles)), actor.some(25, 72))
+    knuckles = np.array(grip.knuckles) - actor.some(-8, 15)
+    return thumb_out(actor, replace(grip, knuckles=tuple(knuckles)), actor.some(30, 72))
 
 
 def one(actor: Actor) -> Grip:
@@ -71,7 +71,15 @@ def victory(actor: Actor) -> Grip:
 
 
 def three(actor: Actor) -> Grip:
-    return extended(actor, INDEX, MIDDLE, RING, fan=actor.some(0.4, 1.25))
+    grip = extended(actor, INDEX, MIDDLE, RING, fan=actor.some(0.6, 1.35))
+    # The little finger leans across the palm, and the thumb holds it by its tip.
+    knuckles, middles = (
+        (*grip.knuckles[:3], actor.some(45, 75)),
+        (*grip.middles[:3], actor.some(70, 100)),
+    )
+    grip = replace(grip, knuckles=knuckles, middles=middles, spread=(*grip.spread[:3], -20))
+    tip = finger_joints(grip.channels)[LITTLE, -1]
+    return replace(grip, thumb=tuple(tip + np.array([0.05, 0.08, THUMB_THICKNESS / 2])))
 
 
 def four(actor: Actor) -> Grip:
@@ -86,7 +94,7 @@ def ok(actor: Actor) -> Grip:
     knuckles, middles = grip.knuckles + droop, grip.middles + droop
     knuckles[INDEX], middles[INDEX] = actor.some(35, 60), actor.some(45, 75)
     grip = replace(grip, knuckles=tuple(knuckles), middles=tuple(middles))
-    return pinched(replace(grip, spread=(actor.some(-5, 12), *grip.spread[1:])))
+    return pinched(replace(grip, spread=(actor.some(0, 22), *grip.spread[1:])))
 
 
 def call(actor: Actor) -> Grip:

@@ -1,17 +1,19 @@
 """What a tracker would report of a performance, with no picture drawn and no network run."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from gestrel.core.frame import Frame
 from gestrel.core.hand import LANDMARKS, PALM, Hand
 from gestrel.core.observation import Observation
+from gestrel.synth.anatomy import KNUCKLE
 from gestrel.synth.camera import Camera
 from gestrel.synth.performance import Performance
 from gestrel.synth.rendering import FPS, batches, true_bodies
 from gestrel.synth.scene import Scene
-from gestrel.synth.skeleton import place_joints, place_landmarks
+from gestrel.synth.skeleton import Posture, place_joints, place_landmarks
 
 WEBCAM_SIZE = (640, 480)
 
@@ -28,6 +30,8 @@ DEPTH_SCALE_ERROR = 0.15
 """Of the logarithm of the factor by which a tracker flattens or deepens one person's hands."""
 FINGER_DEPTH = (0.45, 1.0)
 """The share of its true depth that a digit is given: hand networks see a curled one flatter."""
+KNUCKLE_CEILING = (40.0, 90.0)
+"""The most degrees that a knuckle is seen to bend: networks place it short of the bone's end."""
 
 _BASES = np.array([0, *np.repeat([1, 5, 9, 13, 17], 4)])
 """The landmark at which each landmark's digit begins."""
@@ -50,7 +54,7 @@ def observe(
     black = np.broadcast_to(np.uint8(0), (size[1], size[0], 3))
     errors = _TrackingErrors(scene)
     for times in batches(performance.duration, fps):
-        posture = performance.movement(times, scene.seated)
+        posture = errors.misread(performance.movement(times, scene.seated))
         points = place_landmarks(posture, place_joints(posture, scene.build), scene.build)
         pixels = camera.project(points)
         distance = pixels[:, :, :1, 2].copy()
@@ -73,8 +77,14 @@ class _TrackingErrors:
         self._noise = scene.noise
         self._depth_scale = np.exp(scene.noise * rng.normal(0, DEPTH_SCALE_ERROR))
         self._flattening = min(scene.noise, 1) * (1 - rng.uniform(*FINGER_DEPTH))
+        self._knuckle_ceiling = rng.uniform(*KNUCKLE_CEILING) if scene.noise else np.inf
         self._hertz = rng.uniform(0.05, 0.4, (2, LANDMARKS, 3))
         self._phases = rng.uniform(0, 2 * np.pi, (2, LANDMARKS, 3))
+
+    def misread(self, posture: Posture) -> Posture:
+        grips = posture.grips.copy()
+        grips[..., KNUCKLE] = np.minimum(grips[..., KNUCKLE], self._knuckle_ceiling)
+        return replace(posture, grips=grips)
 
     def added(self, pixels: np.ndarray, times: np.ndarray) -> np.ndarray:
         """(T, 2, LANDMARKS, 3) exact landmarks as a tracker would give them."""

@@ -19,6 +19,10 @@ FACE_EXTENT = 2.0
 """The face's picture covers this many head radii on each side of the skull's centre."""
 AMBIENT = 0.55
 """The share of the light that comes from all around, as it does between pale walls."""
+PALM_COLOUR, NAIL_COLOUR = (0.95, 0.68, 0.6), (1.0, 0.8, 0.76)
+"""What any skin tends to on those parts."""
+CREVICE_WIDTH = 0.004
+"""Metres to which the shade between fingers reaches. A weaker one reaches thrice as far."""
 
 Triple = tuple[float, float, float]
 
@@ -75,8 +79,14 @@ def shade(
             painted = solid[FINISH] == Finish.FACE.value and point[2] < 0
             row = int((point[1] / FACE_EXTENT + 1) / 2 * len(face)) if painted else 0
             column = int((point[0] / FACE_EXTENT + 1) / 2 * len(face)) if painted else 0
+            palm = nail = 0.0
+            if solid[FINISH] >= Finish.HAND.value:
+                palm, nail, crease = _hand_marks(solid, point)
+                light *= (1 - crease) * _openness(depth, x, y, CREVICE_WIDTH * focal / z)
             for channel in range(3):
                 colour = face[row, column, channel] if painted else solid[COLOUR + channel]
+                colour += palm * (PALM_COLOUR[channel] - colour)
+                colour += nail * (NAIL_COLOUR[channel] - colour)
                 image[y, x, channel] = min(255.0, 255 * colour * light)
 
 
@@ -189,7 +199,7 @@ def _ripple(phase: float) -> float:
 def _pattern(solid: np.ndarray, point: Triple) -> float:
     """The finish's brightness. It is fixed to the solid, so optical flow can follow it."""
     finish = solid[FINISH]
-    if finish in (Finish.PLAIN.value, Finish.FACE.value):
+    if finish in (Finish.PLAIN.value, Finish.FACE.value) or finish >= Finish.HAND.value:
         return 1.0
     a, b, c = _axis(solid, 0), _axis(solid, 1), _axis(solid, 2)
     along = point[1] * math.sqrt(_dot(b, b))
@@ -200,3 +210,36 @@ def _pattern(solid: np.ndarray, point: Triple) -> float:
         return 1 + 0.04 * _ripple(1.3 * across + 0.3 * _ripple(0.9 * along))
     folds = _ripple(11 * across + 6 * along + 0.4 * _ripple(5 * along))
     return 1 + 0.09 * folds * _ripple(3 * along - 4 * across)
+
+
+@compiled(error_model="numpy")
+def _hand_marks(solid: np.ndarray, point: Triple) -> Triple:
+    """How much a point of a hand is palm, nail and crease: what tells its front from its back."""
+    x, y, z = point
+    front = min(max(0.5 + 1.5 * z, 0.0), 1.0)
+    if solid[FINISH] == Finish.HAND.value:
+        # Two lines cross the palm, bowed toward the wrist.
+        lines = abs(abs(y / solid[LENGTH] - 0.72 + 0.15 * x * x) - 0.11)
+        return 0.4 * front, 0.0, 0.16 * front * max(1 - lines / 0.03, 0.0)
+    on_nail = (x / 0.6) ** 2 + ((y - solid[LENGTH]) / 0.8) ** 2 < 1 and z < 0
+    nail = 0.6 if on_nail and solid[FINISH] == Finish.FINGERTIP.value else 0.0
+    return 0.4 * front, nail, (0.08 + 0.17 * front) * max(1 - abs(y - 0.15) / 0.25, 0.0)
+
+
+@compiled(error_model="numpy")
+def _openness(depth: np.ndarray, x: int, y: int, radius: float) -> float:
+    """The share of the light that reaches a pixel past its neighbours (ambient occlusion).
+
+    Opposite neighbours are averaged, so that a slope does not shade itself.
+    """
+    height, width = depth.shape
+    z, hidden = depth[y, x], 0.0
+    for reach, weight in ((1.0, 0.11), (3.0, 0.06)):
+        for dx, dy in ((1.0, 0.0), (0.7, 0.7), (0.0, 1.0), (-0.7, 0.7)):
+            right, down = round(dx * reach * radius), round(dy * reach * radius)
+            if abs(right) <= x < width - abs(right) and down <= y < height - down:
+                one, other = z - depth[y + down, x + right], z - depth[y - down, x - right]
+                most = 2 * reach * CREVICE_WIDTH
+                sunk = min(max(one, -most), most) + min(max(other, -most), most)
+                hidden += weight * min(max(sunk / most, 0.0), 1.0)
+    return 1 - hidden

@@ -10,7 +10,7 @@ from gestrel.synth.poses import Arm
 
 def in_view(actor: Actor) -> Arm:
     """A wrist before its shoulder, where a laptop's camera sees the whole hand."""
-    return Arm(actor.some(-0.12, 0.15), actor.some(-0.2, 0), actor.some(0.42, 0.66))
+    return Arm(actor.some(-0.18, 0.08), actor.some(-0.2, 0), actor.some(0.42, 0.66))
 
 
 def upright(actor: Actor, grip: Grip, turn: tuple[float, float] = (-20, 35)) -> Arm:
@@ -54,7 +54,7 @@ def point_up(actor: Actor) -> Arm:
 
 
 def ok(actor: Actor) -> Arm:
-    return upright(actor, grips.ok(actor), (-55, 25))
+    return upright(actor, grips.ok(actor), (0, 70))
 
 
 def _upright(grip: Callable[[Actor], Grip]) -> Callable[[Actor], Arm]:

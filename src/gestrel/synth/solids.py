@@ -28,6 +28,10 @@ class Finish(IntEnum):
     STRIPES = 2
     FACE = 3
     GRAIN = 4
+    HAND = 5
+    """Skin whose own z points to the palm's side, which is paler."""
+    FINGER = 6
+    FINGERTIP = 7
 
 
 def ellipsoid(
@@ -35,7 +39,7 @@ def ellipsoid(
     rotation: np.ndarray,
     radii: tuple[float, ...] | np.ndarray,
     colour: Colour,
-    finish: Finish = Finish.PLAIN,
+    finish: Finish | np.ndarray = Finish.PLAIN,
 ) -> np.ndarray:
     """Rows of shape (..., COLUMNS) for centres of shape (..., 3)."""
     rows = np.zeros((*centre.shape[:-1], COLUMNS))
@@ -53,7 +57,7 @@ def limb(
     end: np.ndarray,
     radii: tuple[float, float] | tuple[np.ndarray, np.ndarray],
     colour: Colour,
-    finish: Finish = Finish.PLAIN,
+    finish: Finish | np.ndarray = Finish.PLAIN,
     *,
     across: np.ndarray = _ASKEW,
     squash: tuple[float, float] = (1, 1),
