@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gestrel.synth.actor import Actor
-from gestrel.synth.anatomy import THUMB_BASE, Grip, finger_joints
+from gestrel.synth.anatomy import THUMB_BASE, THUMB_BONES, Grip, finger_joints
 
 INDEX, MIDDLE, RING, LITTLE = FINGERS = range(4)
 TOGETHER, FANNED = np.array([-2, 0, 2, 3]), np.array([15, 1, -13, -32])
@@ -111,9 +111,18 @@ def love(actor: Actor) -> Grip:
 
 
 def pinched(grip: Grip) -> Grip:
-    """The grip with the thumb's tip against the index finger's."""
-    tip = finger_joints(grip.channels)[INDEX, -1]
-    return replace(grip, thumb=tuple(tip + np.array([0.04, -0.05, 0])), hitch=0)
+    """The grip with the thumb's tip against the index finger's, which bends until they meet."""
+    while True:
+        pad = finger_joints(grip.channels)[INDEX, -1] + (0.04, -0.05, 0)
+        if np.linalg.norm(pad - THUMB_BASE) < THUMB_BONES.sum():
+            return replace(grip, thumb=tuple(pad), hitch=0)
+        grip = with_index(grip, grip.knuckles[INDEX] + 2, grip.middles[INDEX] + 3)
+
+
+def with_index(grip: Grip, knuckle: float, middle: float) -> Grip:
+    return replace(
+        grip, knuckles=(knuckle, *grip.knuckles[1:]), middles=(middle, *grip.middles[1:])
+    )
 
 
 def relaxed(actor: Actor, least: float = 0.22, most: float = 0.6) -> Grip:

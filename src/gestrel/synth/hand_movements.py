@@ -60,8 +60,8 @@ def swipe_vertically(actor: Actor, *, upward: bool) -> None:
 def pinch(actor: Actor) -> None:
     """Thumb and index finger close and open again. The others are curled or slack."""
     others = actor.pick(grips.extended(actor), grips.relaxed(actor, 0.4, 0.7), grips.relaxed(actor))
-    closed = grips.pinched(_with_index(others, actor.some(42, 62), actor.some(30, 55)))
-    apart = _with_index(others, actor.some(0, 25), actor.some(5, 25))
+    closed = grips.pinched(grips.with_index(others, actor.some(42, 62), actor.some(30, 55)))
+    apart = grips.with_index(others, actor.some(0, 25), actor.some(5, 25))
     apart = replace(apart, thumb=(actor.some(0.45, 0.8), actor.some(0.5, 0.7), 0.7))
     arm = upright(actor, apart, (-20, 80))
     _stroke(actor, arm, arm.by(grip=closed), dwell=actor.some(0.05, 0.3))
@@ -95,10 +95,4 @@ def _trailing(actor: Actor, grip: Grip) -> Grip:
         grip,
         knuckles=tuple(angle + knuckles for angle in grip.knuckles),
         middles=tuple(angle + middles for angle in grip.middles),
-    )
-
-
-def _with_index(grip: Grip, knuckle: float, middle: float) -> Grip:
-    return replace(
-        grip, knuckles=(knuckle, *grip.knuckles[1:]), middles=(middle, *grip.middles[1:])
     )

@@ -38,10 +38,12 @@ def cast(solids: np.ndarray, focal: float, depth: np.ndarray, owner: np.ndarray)
         eye = _local(solid, -solid[0], -solid[1], -solid[2])
         step = _local(solid, 1 / focal, 0.0, 0.0)
         length, taper = solid[LENGTH], solid[TAPER]
-        slope = _slope(solid)
+        slope, closest = _slope(solid), _closest(solid)
         for y in range(top, bottom):
             first = _local(solid, -width / 2 / focal, (y - height / 2) / focal, 1.0)
             for x in range(left, right):
+                if depth[y, x] < closest:
+                    continue
                 ray = _along(first, step, x)
                 if length == BOX:
                     distance = _hit_box(eye, ray)
@@ -124,6 +126,13 @@ def _radius(solid: np.ndarray, direction: int) -> float:
     """How far the unit ball or cube reaches along one of the camera's axes."""
     a, b, c = solid[AXES + direction], solid[AXES + 3 + direction], solid[AXES + 6 + direction]
     return abs(a) + abs(b) + abs(c) if solid[LENGTH] == BOX else math.sqrt(a * a + b * b + c * c)
+
+
+@compiled(error_model="numpy")
+def _closest(solid: np.ndarray) -> float:
+    """The least depth of any part of the solid."""
+    far_end = solid[2] + max(solid[LENGTH], 0.0) * solid[AXES + 5]
+    return min(solid[2] - _radius(solid, 2), far_end - solid[TAPER] * _radius(solid, 2))
 
 
 @compiled(error_model="numpy")

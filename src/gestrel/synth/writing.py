@@ -12,10 +12,11 @@ from gestrel.core.errors import OutputError, SettingError
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.synth.everyday import EVERYDAY
+from gestrel.synth.idle_hands import IDLE_HANDS
 from gestrel.synth.performance import Performance, check_labels, perform
 from gestrel.synth.rendering import FPS, SIZE, check_camera, render
 from gestrel.synth.scene import Scene
-from gestrel.synth.vocabulary import GESTURES
+from gestrel.synth.vocabulary import GESTURES, NO_GESTURES
 
 SUFFIXES = {Kind.COLOUR: ".mp4", Kind.DEPTH: ".mkv"}
 MAX_CLIPS = 100_000
@@ -33,6 +34,7 @@ def write_gesture_folder(
     people: int = 5,
     takes: int = 2,
     seed: int = 0,
+    hand_up: bool = False,
     fps: float = FPS,
     size: tuple[int, int] = SIZE,
     progress: Progress = lambda share: None,
@@ -41,7 +43,8 @@ def write_gesture_folder(
     """Write `<label>/synth<seed>-<person>_<take>` clips and return their paths.
 
     Each person has their own build, room and style. `_other` stands for every everyday movement,
-    once for each person. Further keywords go to `Scene.random`, such as `viewpoint=45`.
+    once for each person. `hand_up` is as in `perform`. Further keywords go to `Scene.random`, such
+    as `viewpoint=45`.
 
     Raises:
         OutputError: One of the clips exists already. Nothing has been written.
@@ -57,12 +60,13 @@ def write_gesture_folder(
     scenes = [Scene.random(_derive(seed, number), **scene) for number in range(people)]
     clips = {
         Path(folder, label, f"synth{seed}-{number}_{take}{SUFFIXES[Kind(kind)]}"): (name, person)
-        for label, take, name in _takes(labels, takes)
+        for label, take, name in _takes(labels, takes, IDLE_HANDS if hand_up else EVERYDAY)
         for number, person in enumerate(scenes, start=1)
     }
     _make_room(clips)
     for count, (path, (name, person)) in enumerate(clips.items(), start=1):
-        performance = perform(name, seed=_derive(person.seed, count), style=person.seed + 1)
+        take_seed = _derive(person.seed, count)
+        performance = perform(name, seed=take_seed, style=person.seed + 1, hand_up=hand_up)
         _save(path, render(performance, person, kind=kind, fps=fps, size=size), lambda time: None)
         progress(count / len(clips))
     return list(clips)
@@ -95,12 +99,14 @@ def write_stream(
     return table
 
 
-def _takes(labels: Sequence[str], takes: int) -> Iterable[tuple[str, str, str]]:
+def _takes(
+    labels: Sequence[str], takes: int, others: Iterable[str]
+) -> Iterable[tuple[str, str, str]]:
     """Each clip's folder, the end of its name and the movement in it."""
     for label in labels:
         if label == OTHER:
-            yield from ((OTHER, f"{name}-1", name) for name in EVERYDAY)
-        elif label in EVERYDAY:
+            yield from ((OTHER, f"{name}-1", name) for name in others)
+        elif label in NO_GESTURES:
             yield from ((OTHER, f"{label}-{take + 1}", label) for take in range(takes))
         else:
             yield from ((label, str(take + 1), label) for take in range(takes))
