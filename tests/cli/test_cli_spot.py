@@ -38,7 +38,8 @@ def test_spot_prints_each_event_with_its_measures(run, model, stream):
 def test_only_and_sensitivity_narrow_the_events(run, model, stream):
     (line,) = run("spot", model, stream, "--only", "point-left").out.splitlines()
     assert "point-left" in line
-    assert run("spot", model, stream, "--sensitivity", 1e-12).out == ""
+    strict = run("spot", model, stream, "--sensitivity", 1e-12)
+    assert (strict.status, strict.out) == (0, "")
 
 
 @pytest.mark.parametrize("command", ["spot", "classify"])

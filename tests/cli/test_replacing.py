@@ -90,7 +90,7 @@ def test_a_result_is_replaced_until_it_is_edited_and_then_by_force(write, name, 
 def test_a_forgotten_name_costs_no_recording(write, command):
     shutil.copy("clip.mkv", "first.mkv")
     before = contents()
-    assert write(command, "first.mkv", "clip.mkv").status == 1
+    assert "--force" in write(command, "first.mkv", "clip.mkv").errors[0]
     assert "also an input" in write(command, "clip.mkv", "clip.mkv", "--force").errors[0]
     assert contents() == before
 

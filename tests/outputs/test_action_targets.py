@@ -114,7 +114,7 @@ def test_a_webhook_gets_the_event_its_login_and_its_headers(acting, event, web):
     assert json.loads(request.body)["label"] == "<b>"
 
 
-@pytest.mark.parametrize("status", [307, 401, 500])
+@pytest.mark.parametrize("status", [302, 307, 401, 500])
 def test_a_refused_webhook_is_reported_once_without_its_secrets(acting, event, web, caplog, status):
     web.status = status
     with acting({"webhook": f"http://ann:secret@{web.host}/secret"}) as dispatcher:
@@ -195,7 +195,8 @@ def test_a_broker_that_refuses_the_login_says_so(acting, broker, until, caplog):
 
 
 def test_a_command_gets_any_label_as_one_argument(acting, event, awkward, capfd):
-    with acting({"command": ["printf", r"%s\n", "{label}"]}) as dispatcher:
+    command = [sys.executable, "-X", "utf8", "-c", "import sys; print(sys.argv[1])", "{label}"]
+    with acting({"command": command}) as dispatcher:
         for second, label in enumerate(awkward):
             assert outcome_of(dispatcher, event(label, second)).outcome is Outcome.SENT
     printed = capfd.readouterr()
@@ -203,7 +204,7 @@ def test_a_command_gets_any_label_as_one_argument(acting, event, awkward, capfd)
 
 
 def test_a_command_that_fails_is_reported(acting, event):
-    with acting({"command": ["false"]}) as dispatcher:
+    with acting({"command": [sys.executable, "-c", "exit(1)"]}) as dispatcher:
         assert "ended with status 1" in outcome_of(dispatcher, event()).text
 
 

@@ -1,6 +1,7 @@
 """Checking contacts nothing, so no address here is ever used."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,12 +14,13 @@ from gestrel.outputs import check_actions, load_actions
 
 LABELS = ["wave", "clap", "raise-arm", "swipe-left"]
 WAVE = '[[action]]\ngesture = "wave"\n'
+PYTHON = f"'{sys.executable}'"
 GOOD = [
     {"keys": "ctrl+right", "cooldown": 1},
     {"osc": "osc://127.0.0.1:9000/go", "arguments": ["{label}", 1]},
     {"mqtt": "mqtt://ann:secret@127.0.0.1/hall", "home_assistant": True},
     {"webhook": "http://127.0.0.1/secret", "headers": {"Key": "secret"}, "payload": "on"},
-    {"command": ["echo", "{label}"]},
+    {"command": [sys.executable, "{label}"]},
 ]
 seeded = settings(derandomize=True, deadline=None, max_examples=250)
 
@@ -34,8 +36,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=250)
         (WAVE + 'keys = "a"\ncooldown = "1 s"', "not a number of seconds"),
         (WAVE + 'command = "echo secret"', "command is not a list"),
         (WAVE + 'command = ["echo secret"]', "each argument as an item of its own"),
-        (WAVE + 'command = ["sh", "-c", "echo {label}"]', "inside other text"),
-        (WAVE + 'command = ["echo", "{name}"]', "Choose from {label}"),
+        (WAVE + f"command = [{PYTHON}, '-c', 'print({{label}})']", "inside other text"),
+        (WAVE + f"command = [{PYTHON}, '{{name}}']", "Choose from {label}"),
         (WAVE + 'mqtt = "mqtt://ann:secret@127.0.0.1/a/#"', "without + or #"),
         (WAVE + 'webhook = "http://ann:secret@127.0.0.1:port/"', "not a usable address"),
         (WAVE + 'osc = "osc://127.0.0.1/go"', "not a usable address"),
@@ -50,6 +52,13 @@ def test_a_mistake_gets_one_line_with_the_choices_and_no_secret(tmp_path, text, 
     with pytest.raises(GestrelError, match=re.escape(message)) as raised:
         load_actions(file, LABELS)
     assert str(raised.value).startswith(str(file)) and "secret" not in str(raised.value)
+
+
+def test_a_label_is_never_handed_to_a_batch_file(tmp_path):
+    (script := tmp_path / "lamp.BAT").touch(0o755)
+    assert check_actions({"action": [{"gesture": "wave", "command": [str(script)]}]}, LABELS)
+    with pytest.raises(GestrelError, match="batch file"):
+        check_actions({"action": [{"gesture": "*", "command": [str(script), "{label}"]}]}, LABELS)
 
 
 def test_a_file_from_notepad_is_read(tmp_path):

@@ -40,7 +40,8 @@ def test_an_elan_file_beside_its_recording_is_ground_truth(run, model, clip):
 @pytest.mark.parametrize("sources", [["absent.mkv"], ["absent.mkv", "gone.mkv"]])
 def test_a_mistyped_source_leaves_earlier_results_alone(run, model, tmp_path, sources):
     (earlier := tmp_path / "events.csv").write_text("earlier")
-    assert run("spot", model, *sources, "-o", earlier, "--force").status == 1
+    result = run("spot", model, *sources, "-o", earlier, "--force")
+    assert result.status == 1 and "absent.mkv: does not exist" in result.errors[0]
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 

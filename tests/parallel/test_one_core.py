@@ -20,11 +20,13 @@ def test_overlapping_work_stays_on_one_thread_and_the_setting_comes_back():
 
 
 def test_any_thread_can_limit_numpy():
-    def fewest_threads():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def limited():
         with one_core():
-            return min(
-                pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"
-            )
+            return threads()
 
     with threadpool_limits(2, user_api="blas"), ThreadPoolExecutor(1) as other:
-        assert fewest_threads() == 1 == other.submit(fewest_threads).result()
+        assert threads() == {2}
+        assert limited() == {1} == other.submit(limited).result()

@@ -1,4 +1,5 @@
 import json
+import pickle
 import sys
 
 import av
@@ -112,13 +113,25 @@ def test_a_stack_of_a_usual_size_may_have_time_first_or_last(tmp_path, shape, va
         (DEPTH, r"shape \(48, 64\), not a depth stack"),
         (STACK.astype(float), "frame 1 holds depths around 1500.*--depth-scale"),
         (STACK.astype(np.uint8), "--depth-range"),
-        (np.array([{}]), "not an array of numbers"),
     ],
 )
 def test_an_array_that_is_no_depth_stack_is_refused(tmp_path, array, hint):
     np.save(tmp_path / "a.npy", array)
     with pytest.raises(GestrelError, match=hint):
         read(tmp_path / "a.npy")
+
+
+def test_a_pickle_in_a_stack_is_never_run(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (tmp_path / "ran").touch, ()
+
+    (tmp_path / "a.npy").write_bytes(pickle.dumps(Trap()))
+    np.save(tmp_path / "b.npy", np.array([Trap()]))
+    for name in ("a.npy", "b.npy"):
+        with pytest.raises(GestrelError, match="not an array of numbers"):
+            read(tmp_path / name)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_mat_needs_one_stack_or_a_choice(tmp_path):
@@ -135,7 +148,7 @@ def test_a_mat_needs_one_stack_or_a_choice(tmp_path):
 @pytest.mark.parametrize("name", ["a.npy", "a.mat", "a.bag", "a.mcap", "a.db3"])
 def test_text_under_any_extension_gets_one_line(tmp_path, name):
     (tmp_path / name).write_text("not a recording\n" * 20)
-    with pytest.raises(GestrelError, match=r"damaged|pip install"):
+    with pytest.raises(GestrelError, match="damaged"):
         read(tmp_path / name)
 
 

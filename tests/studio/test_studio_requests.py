@@ -37,7 +37,7 @@ def test_a_bad_upload_is_refused_with_its_reason_and_leaves_nothing(start, films
     for name, content, cause in [
         ("notes.txt", b"words", "is not a video"),
         ("empty.mp4", b"", "empty"),
-        ("list.mp4", b"ffconcat version 1.0\nfile wave_1.mkv\n", "video"),
+        ("list.mp4", b"ffconcat version 1.0\nfile wave_1.mkv\n", "not a video"),
         ("half.mkv", whole[: len(whole) // 2], "is cut off"),
         ("colour.mp4", colour, "the camera gives depth"),
         ("long.mkv", long, "longer than the 60 s"),

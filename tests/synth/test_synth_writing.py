@@ -72,9 +72,15 @@ def test_a_file_where_the_folder_should_be_is_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"labels": ["wave", "juggle"]}, {"people": 0}, {"takes": 10**9}, {"distance": -1}]
+    ("options", "named"),
+    [
+        ({"labels": ["wave", "juggle"]}, "juggle"),
+        ({"people": 0}, "people"),
+        ({"takes": 10**9}, "takes"),
+        ({"distance": -1}, "distance"),
+    ],
 )
-def test_a_bad_request_writes_nothing(tmp_path, options):
-    with pytest.raises(SettingError):
+def test_a_bad_request_writes_nothing(tmp_path, options, named):
+    with pytest.raises(SettingError, match=named):
         write_gesture_folder(tmp_path, kind="depth", **options)
     assert not any(tmp_path.iterdir())

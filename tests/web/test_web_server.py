@@ -71,8 +71,11 @@ def test_only_its_own_page_is_answered(client, name):
     assert answer(Origin=None) == (403 if name in ("command", "socket") else status)
 
 
-def test_it_listens_on_loopback_with_a_new_token_for_each_run(client, pages):
+def test_it_listens_on_loopback_with_a_new_token_for_each_run(client, pages, monkeypatch):
+    bound, bind = [], socket.socket.bind
+    monkeypatch.setattr(socket.socket, "bind", lambda own, to: bound.append(to[0]) or bind(own, to))
     with Server(pages) as other:
+        assert set(bound) == {"127.0.0.1"}
         assert other.url.startswith("http://127.0.0.1:")
         assert Client(other.url).send("GET", client.base).status == 403
     assert len(client.base) > 20

@@ -13,6 +13,7 @@ from gestrel.outputs.table import Table
 from gestrel.outputs.targets.target import PATIENCE, Send
 
 EXAMPLE = '["notify-send", "--", "{label}"]'
+BATCH_SUFFIXES = (".bat", ".cmd")
 STDERR = 2
 """Where a program's output goes, since stdout is for events."""
 
@@ -29,11 +30,15 @@ class Command:
                 "command is not a list of words", f"Write it like command = {EXAMPLE}"
             )
         self._program, *self._arguments = words
-        if not shutil.which(self._program):
+        if not (found := shutil.which(self._program)):
             # Only the first word is shown, in case this is a whole shell line with a secret in it.
             remedy = "Give its full path, and each argument as an item of its own"
             raise table.error(f"there is no program {self._program.split(' ')[0]!r}", remedy)
         check_placeholders(self._arguments, table)
+        self._path = found  # Windows would not find `npm.cmd` by the name `npm`
+        if found.lower().endswith(BATCH_SUFFIXES) and "{label}" in self._arguments:
+            cause = "a batch file could run its {label} as a command"
+            raise table.error(cause, "Write an action for each gesture, or run a program")
 
     def __str__(self) -> str:
         return f"run {self._program}"
@@ -57,7 +62,7 @@ class Command:
         yield send
 
     def _start(self, event: Event) -> subprocess.Popen[bytes]:
-        words = [self._program, *map(str, filled(self._arguments, event))]
+        words = [self._path, *map(str, filled(self._arguments, event))]
         try:
             return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=STDERR)
         except OSError as error:
