@@ -14,6 +14,7 @@ from benchmarks import (
     papers,
     robustness,
     scale,
+    skeletons,
     soak,
     speed,
     studio,
@@ -26,6 +27,7 @@ from gestrel.parallel.one_core import one_core
 
 GROUPS = {
     "accuracy": accuracy.CASES,
+    "skeletons": skeletons.CASES,
     "papers": papers.CASES,
     "synthetic": synthetic.CASES,
     "robustness": robustness.CASES,

@@ -24,7 +24,7 @@ from benchmarks.protocols import (
     strangers,
 )
 from gestrel import Model
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.span import OTHER
 from gestrel.synth import Performance, Scene, perform
 
@@ -140,7 +140,7 @@ def idle(bench: Bench) -> Findings:
 
 def idle_builtin(bench: Bench) -> Findings:
     """The footage of `idle`, with the built-in model."""
-    for kind in Kind:
+    for kind in VIDEO_KINDS:
         yield from _idle(bench, gestrel.load("builtin"), kind)
 
 

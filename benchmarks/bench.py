@@ -21,6 +21,7 @@ from gestrel.synth import Scene, perform
 
 CAMERAS = {
     "utd-depth": CameraSettings(mirrored=True),
+    "utd-skeleton": CameraSettings(fps=20),
     "utd-colour": CameraSettings(mirrored=True),
     "chalearn-depth": CameraSettings(depth_range=(801, 1964)),
 }

@@ -14,7 +14,7 @@ import cv2
 from benchmarks.bench import Bench
 from benchmarks.findings import MILLISECONDS, RATIO, Case, Figure, Findings
 from benchmarks.timing import cpu_seconds, decode, output_of
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.sources import VideoWriter
 from gestrel.synth import Scene, perform, render
 from gestrel.synth.writing import SUFFIXES
@@ -41,7 +41,7 @@ print([time.process_time() - start, int(peak) * 1024 / 1e6])
 def length(bench: Bench) -> Findings:
     """Six minutes and an hour of synthetic gestures, at 320×240 and 10 frames a second."""
     hour = 60 if bench.quick else 3600
-    for kind in Kind:
+    for kind in VIDEO_KINDS:
         with _taught(bench, kind) as model:
             clip = _film(model.with_name("clip"), kind, (320, 240))
             short, long = (_looped(clip, seconds) for seconds in (hour / 10, hour))

@@ -24,10 +24,10 @@ from benchmarks.timing import (
     spotting_with,
     tracking,
 )
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.span import OTHER
 from gestrel.methods.registry import METHODS
-from gestrel.model.examples import read_lesson
+from gestrel.model.dataset import read_dataset
 from gestrel.model.training import learn
 from gestrel.sources import find_recordings
 from gestrel.synth import Scene, perform, render
@@ -101,16 +101,16 @@ def train(bench: Bench) -> Findings:
     cpu_seconds(tracking, clips[0])
     tracked = sum(cpu_seconds(tracking, clip) for clip in clips)
     yield Figure(f"track ({len(clips)} clips)", tracked, "{:.1f} s")
-    lessons = {}
+    datasets = {}
     for method in METHODS:
         recipe = using(method)
         bench.teach([clips[0], clips[-1]], recipe)  # loads the compiled kernels
         # Training is reading and then learning. Methods with the same channels read alike.
-        if (channels := recipe.method.channels) not in lessons:
+        if (channels := recipe.method.channels) not in datasets:
             start = time.process_time()
-            lesson = read_lesson(recordings, recipe, CAMERAS["utd-depth"])
-            lessons[channels] = [e for _, e in lesson.examples], time.process_time() - start
-        examples, reading = lessons[channels]
+            dataset = read_dataset(recordings, recipe.sampler, CAMERAS["utd-depth"])
+            datasets[channels] = [e for _, e in dataset.examples], time.process_time() - start
+        examples, reading = datasets[channels]
         start = time.process_time()
         model = learn(examples, Kind.DEPTH, recipe)
         trained = reading + time.process_time() - start
@@ -139,7 +139,7 @@ def start_up(bench: Bench) -> Findings:
     yield Figure("imports", imports, "{:.2f} s")
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.gestrel")
-        for kind in Kind:
+        for kind in VIDEO_KINDS:
             clips, _ = next(by_person(bench.clips(f"utd-{kind}", TWELVE)))
             bench.teach(clips).save(path)
             ratio = _start([FIRST_FRAME, path, clips[0].path]) / imports
@@ -162,7 +162,7 @@ def _start(program: Sequence[object]) -> float:
 def synth(bench: Bench) -> Findings:
     """Rendering the figure at 320×240 and 20 frames a second."""
     performance = perform(["wave", "drink", "clap"] * (1 if bench.quick else 4), seed=1)
-    for kind in Kind:
+    for kind in VIDEO_KINDS:
         frames = render(performance, Scene.random(1), kind=kind, fps=20, size=(320, 240))
         next(frames)
         pace = performance.duration / cpu_seconds(iter, frames)

@@ -26,7 +26,7 @@ from benchmarks.clips import Clip, joined, read
 from benchmarks.findings import MILLISECONDS, RATIO, SHARE, Case, Figure, Findings
 from benchmarks.scale import FLAT, MEGABYTES
 from benchmarks.timing import cpu_seconds
-from gestrel.core.frame import Frame, Kind
+from gestrel.core.frame import VIDEO_KINDS, Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import VideoWriter, open_source
@@ -44,7 +44,7 @@ SPAWN = multiprocessing.get_context("spawn")
 
 def preview(bench: Bench) -> Findings:
     """The studio's frame rate and CPU beside spot's, and its memory over an hour of frames."""
-    for kind in Kind:
+    for kind in VIDEO_KINDS:
         with _folder(bench, kind) as (folder, unseen):
             video = _film(folder.with_name(f"camera{SUFFIXES[kind]}"), unseen)
             yield from _speed(folder, video, kind)
@@ -57,7 +57,7 @@ def preview(bench: Bench) -> Findings:
 
 def correction(bench: Bench) -> Findings:
     """From a correction's click until its model is live, while the preview runs."""
-    for kind in Kind:
+    for kind in VIDEO_KINDS:
         with _folder(bench, kind) as (folder, unseen), _open(folder, kind) as (studio, _):
             tried = [_correct(studio, clip, 100.0 * row) for row, clip in enumerate(unseen)]
         costs = [cost for cost in tried if cost is not None]

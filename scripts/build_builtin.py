@@ -11,19 +11,19 @@ from pathlib import Path
 import numpy as np
 from scipy.special import logit
 
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.span import OTHER
 from gestrel.core.track import Track
-from gestrel.methods.elastic.warping import packed
 from gestrel.model.archive import reading_tree, write_tree
 from gestrel.model.everyday import save_everyday
+from gestrel.model.example_set import ExampleSet
 from gestrel.model.examples import Example, main_track, samples_of
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.storage import BUILTIN
 from gestrel.model.training import learn
 from gestrel.motion.activity import STIRRING, activity, movement, moving_part
-from gestrel.spotting.judge import STEEPNESS, Judge
+from gestrel.spotting.judge import STEEPNESS
 from gestrel.spotting.rests import LULL_SHARE, movements
 from gestrel.synth import EVERYDAY, GESTURES, Scene, perform, render
 
@@ -52,6 +52,8 @@ SLIGHT, BRIEF = 0.1, 0.4
 """Movement and seconds under which a piece is too little to be worth shipping."""
 VARIANT_CAUTION = 0.25
 """Gaps added to the thresholds of partial forms. Among so many, one fits almost any raised arm."""
+STEPS, FIELD_STEPS = 64, 48
+"""In each unit of a stored channel, and of the root of the motion field."""
 
 
 def film(name: str, person: int, kind: Kind, seed: int) -> Track | None:
@@ -100,22 +102,12 @@ def unbroken(track: Track) -> Track:
     return replace(track.rows(busy), times=np.cumsum(track.intervals[busy]))
 
 
-def shipped(judge: Judge, *, raised: float | np.ndarray) -> Judge:
-    """The judge with its examples packed, and its thresholds raised by so many gaps."""
-    banks = {name: packed(v) for name, v in judge.learned.items() if name.endswith("_bank")}
-    banks |= {name: halved(v) for name, v in judge.learned.items() if name.endswith("_axes")}
-    thresholds = judge.thresholds + raised * judge.gap
-    return replace(judge, learned={**judge.learned, **banks}, thresholds=thresholds)
-
-
-def halved(axes: np.ndarray) -> np.ndarray:
-    """At half precision, so that they compress."""
-    return axes.astype(np.float16).astype(np.float32)
-
-
-def coarse(glimpses: np.ndarray) -> np.ndarray:
-    """Rounded far below what two takes differ by, so that they compress."""
-    return np.round(glimpses * 64) / 64
+def coarse(track: Track) -> Track:
+    """Rounded far below what two takes differ by, so that it compresses."""
+    rounded = {name: np.round(rows * STEPS) / STEPS for name, rows in track.channels.items()}
+    rounded["field"] = (np.round(np.sqrt(track["field"]) * FIELD_STEPS) / FIELD_STEPS) ** 2
+    halved = {name: rows.astype(np.float16).astype(np.float32) for name, rows in rounded.items()}
+    return Track(np.round(track.times, 3), halved)
 
 
 def leeway(model: Model, kind: Kind, everyday: list[Track]) -> np.ndarray:
@@ -136,29 +128,25 @@ def everyday(kind: Kind, *, seed: int, cache: Path | None) -> list[Track]:
     tracks = {name: tracks_of(name, kind, seed, cache) for name in EVERYDAY}
     pieces = [piece for own in tracks.values() for track in own for piece in movements(track)]
     pieces += [moving_part(track) for name in LOOKALIKES for track in tracks[name]]
-    return [p for p in pieces if movement(p) > SLIGHT and p.duration > BRIEF]
+    return [coarse(p) for p in pieces if movement(p) > SLIGHT and p.duration > BRIEF]
 
 
-def build(kind: Kind, *, seed: int, cache: Path | None) -> Model:
+def build(kind: Kind, *, seed: int, cache: Path | None) -> ExampleSet:
     examples = [
-        Example(name if name in GESTURES else OTHER, name, track)
+        Example(name if name in GESTURES else OTHER, f"{name}/figure{person}", coarse(track))
         for name in PEOPLE
-        for track in tracks_of(name, kind, seed, cache)
+        for person, track in enumerate(tracks_of(name, kind, seed, cache), 1)
     ]
     examples += [
-        Example(OTHER, e.name, unbroken(e.track)) for e in examples if e.name in LOOKALIKES
+        Example(OTHER, e.name, unbroken(e.track)) for e in examples if e.name.startswith(LOOKALIKES)
     ]
     print(f"Learning from {len(examples)} {kind} clips", flush=True)
     model = learn(examples, kind, Recipe(seed=seed))
     unseen = [t for n in EVERYDAY for s in (1, 2) for t in tracks_of(n, kind, seed + s, cache)]
-    recogniser, spare = model.recognisers[kind], leeway(model, kind, unseen)
-    recogniser = replace(
-        recogniser,
-        templates=replace(recogniser.templates, vectors=coarse(recogniser.templates.vectors)),
-        shown=shipped(recogniser.shown, raised=-spare),
-        variants=shipped(recogniser.variants, raised=VARIANT_CAUTION),
+    shifts = dict(
+        zip(model.labels, np.round(-leeway(model, kind, unseen), 3).tolist(), strict=True)
     )
-    return Model(model.labels, model.recipe, {kind: recogniser}, examples=())
+    return replace(model.taught[kind], shifts=shifts, variant_shift=VARIANT_CAUTION)
 
 
 def main() -> None:
@@ -169,9 +157,9 @@ def main() -> None:
     )
     parser.add_argument("--output", type=Path, default=BUILTIN)
     options = parser.parse_args()
-    save_everyday({k: everyday(k, seed=options.seed + 2, cache=options.cache) for k in Kind})
-    colour, depth = (build(kind, seed=options.seed, cache=options.cache) for kind in Kind)
-    replace(colour, recognisers={**colour.recognisers, **depth.recognisers}).save(options.output)
+    save_everyday({k: everyday(k, seed=options.seed + 2, cache=options.cache) for k in VIDEO_KINDS})
+    taught = {kind: build(kind, seed=options.seed, cache=options.cache) for kind in VIDEO_KINDS}
+    Model(Recipe(seed=options.seed), taught).save(options.output)
     print(f"Wrote {options.output}: {options.output.stat().st_size / 1e6:.1f} MB")
 
 

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PureWindowsPath
 from types import SimpleNamespace
@@ -15,7 +14,7 @@ import numpy as np
 import pytest
 
 import gestrel
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.sources import CameraSettings, find_recordings, open_source
 
 # A recorder whose camera hangs after the last frame of a clip, and says so.
@@ -113,9 +112,10 @@ def test_the_models_kind_picks_between_depth_and_colour(model, tmp_path):
     cv2.imwrite(str(tmp_path / "1.color.png"), np.zeros((48, 64, 3), np.uint8))
     cv2.imwrite(str(tmp_path / "1.depth.png"), np.zeros((48, 64), np.uint16))
     taught = gestrel.load(model)
-    for kind in Kind:
-        recognisers = {kind: taught.recognisers[Kind.DEPTH]}
-        with replace(taught, recognisers=recognisers).open(tmp_path) as source:
+    for kind in VIDEO_KINDS:
+        with gestrel.Model(taught.recipe, {kind: taught.taught[Kind.DEPTH]}).open(
+            tmp_path
+        ) as source:
             assert source.kind is kind
 
 

@@ -1,16 +1,12 @@
 from importlib.resources import files
 
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import gestrel
-from gestrel.core.frame import Kind
-from gestrel.methods.elastic.warping import GRAIN, bank_of, packed, warped_distances
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.synth import GESTURES, Scene, perform, render
 
-both_cameras = pytest.mark.parametrize("kind", list(Kind))
+both_cameras = pytest.mark.parametrize("kind", VIDEO_KINDS)
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +24,12 @@ def spotted(model, movements, scene, kind, **options):
 
 def test_it_knows_the_vocabulary_for_both_cameras(model):
     assert set(model.labels) == set(GESTURES)
-    assert set(model.recognisers) == set(Kind)
+    assert set(model.taught) == set(VIDEO_KINDS)
 
 
-def test_it_is_small_and_holds_no_recordings(model):
-    assert len(files("gestrel.model").joinpath("builtin.gestrel").read_bytes()) < 5_000_000
-    assert model.examples == ()
+def test_it_is_small_and_made_by_the_synthetic_figure_alone(model):
+    assert len(files("gestrel.model").joinpath("builtin.gestrel").read_bytes()) < 8_000_000
+    assert all("/figure" in example.name for example in model.examples)
 
 
 @both_cameras
@@ -62,12 +58,3 @@ def test_changing_light_in_an_empty_room_is_not_a_gesture(model, kind):
 
 def test_only_leaves_out_the_other_gestures(model):
     assert spotted(model, ["push", "wave"], Scene.random(1), Kind.DEPTH, only="wave") == ["wave"]
-
-
-@settings(derandomize=True, deadline=None, max_examples=25)
-@given(seed=st.integers(0, 2**32), width=st.integers(1, 49))
-def test_packing_a_bank_moves_no_distance_by_more_than_the_rounding(seed, width):
-    sequence, *others = np.random.default_rng(seed).uniform(-3, 3, (6, 12, width))
-    bank = bank_of(np.array(others))
-    exact, rough = (warped_distances(sequence, each, band=3) for each in (bank, packed(bank)))
-    assert rough == pytest.approx(exact, abs=GRAIN / 2 * np.sqrt(width) + 1e-4)

@@ -133,7 +133,7 @@ def test_an_unreadable_clip_is_raised_unless_it_is_handled(folder):
 
 def test_a_folder_of_both_kinds_is_refused(folder):
     record(folder / "point" / "a_2.mp4", "point-left", kind="colour")
-    with pytest.raises(DataError, match=r"a_2\.mp4: is colour video"):
+    with pytest.raises(DataError, match=r"a_2\.mp4: holds colour"):
         gestrel.train(folder)
 
 

@@ -9,7 +9,8 @@ import gestrel
 from gestrel.core.errors import ModelError
 from gestrel.core.frame import Kind
 from gestrel.methods.registry import METHODS
-from gestrel.model.archive import reading_tree, write_tree
+from gestrel.model.archive import write_tree
+from tests.model.trees import tree_of
 
 ARRAY_EDITS = [
     lambda a: a[None],
@@ -33,12 +34,6 @@ def places(node):
             yield from places(node[key])
 
 
-def tree_of(model, path):
-    model.save(path)
-    with reading_tree(path) as tree:
-        return {k: v for k, v in tree.items() if k not in ("format", "version", "checksum")}
-
-
 def use(model, track):
     stream = model.event_stream(Kind.DEPTH)
     events = [event for sample in track.samples() for event in stream.update(sample.time, [sample])]
@@ -51,7 +46,6 @@ def test_an_edited_model_is_refused_or_runs(stage, tmp_path, method):
     model, path = stage.model("wave", "clap", takes=1, method=method), tmp_path / "m"
     tree, track = tree_of(model, path), model.examples[0].track
     assert use(gestrel.load(path), track) == use(model, track)
-    tree["examples"] = tree["examples"][:1]
     found = list(places(tree))
 
     @settings(derandomize=True, deadline=None, max_examples=20)
@@ -64,10 +58,11 @@ def test_an_edited_model_is_refused_or_runs(stage, tmp_path, method):
         node[key] = old
         try:
             edited = gestrel.load(path)
+            results = use(edited, track)
         except ModelError as error:
-            assert error.subject == str(path)
+            assert error.subject in (str(path), "The frame")
         else:
-            assert {found.label for found in use(edited, track)} <= {*edited.labels}
+            assert {found.label for found in results} <= {*edited.labels}
 
     edit()
 
@@ -83,9 +78,13 @@ def test_an_edited_model_is_refused_or_runs(stage, tmp_path, method):
         lambda parts: parts["variants"]["gestures"].fill(9),
     ],
 )
-def test_parts_that_would_be_read_past_their_end_are_refused(stage, tmp_path, change):
-    tree = tree_of(stage.model("wave", "clap", takes=1), tmp_path / "m")
-    change(tree["recognisers"]["depth"])
+def test_parts_that_would_be_read_past_their_end_are_fitted_again(stage, tmp_path, change):
+    model = stage.model("wave", "clap", takes=1)
+    tree = tree_of(model, tmp_path / "m")
+    change(tree["fits"]["depth"]["recogniser"])
     write_tree(tmp_path / "m", tree)
-    with pytest.raises(ModelError, match="damaged"):
-        gestrel.load(tmp_path / "m")
+    edited = gestrel.load(tmp_path / "m")
+    edited.fit_for(Kind.DEPTH)
+    edited.save(tmp_path / "mended")
+    model.save(tmp_path / "original")
+    assert (tmp_path / "mended").read_bytes() == (tmp_path / "original").read_bytes()

@@ -18,12 +18,13 @@ from gestrel.core.event import Event
 from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
 from gestrel.methods.registry import method_named
-from gestrel.model.examples import Example, Lesson, read_lesson
-from gestrel.model.jobs import as_done, in_order, is_spread, process_lost
+from gestrel.model.dataset import Dataset, read_dataset
+from gestrel.model.examples import Example
 from gestrel.model.labels import known_labels
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import labels_in, learn
+from gestrel.parallel.jobs import as_done, in_order, is_spread, process_lost
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Recording, find_recordings
 
@@ -37,7 +38,7 @@ def evaluate(
     data: Path | Iterable[Path],
     *,
     model: Model | None = None,
-    method: str = "elastic",
+    method: str | None = None,
     settings: Mapping[str, object] | None = None,
     either_hand: str | Iterable[str] = (),
     reference: tuple[float, float] | None = None,
@@ -56,7 +57,7 @@ def evaluate(
         recipe = model.recipe
     else:
         either_hand = known_labels(either_hand, labels_in(recordings))
-        recipe = Recipe(method_named(method, settings), either_hand, reference)
+        recipe = Recipe(method_named(method or "elastic", settings), either_hand, reference)
     test = _Test(recipe, camera, len(recordings), progress, on_error)
     short = [recording for recording in recordings if recording.label]
     long = [recording for recording in recordings if not recording.label]
@@ -107,7 +108,7 @@ class _Test:
                 f"Its own examples have the same names as {seen} of the clips. "
                 "If they are the same clips, the result flatters it."
             )
-        for clip in clips_in(self._read(short), short):
+        for clip in clips_in(self._read(short, model), short):
             self._classify(model, replace(clip, label=self._as_taught(model, clip.label)))
         self._spot_in_files(model, long)
 
@@ -176,8 +177,7 @@ class _Test:
         self.result.trials.append(Trial(clip.source, clip.label, verdict, clip.problem))
 
     def _spot_in_files(self, model: Model, long: Sequence[Recording]) -> None:
-        lean = replace(model, examples=())  # each job gets a copy
-        for recording, reading in zip(long, self._read_through(long, lean), strict=True):
+        for recording, reading in zip(long, self._read_through(long, model), strict=True):
             self._score(model, recording, reading.events, reading.seconds)
 
     def _score(
@@ -200,19 +200,20 @@ class _Test:
             return None
         return learn(examples, self._kind, self._recipe)
 
-    def _read(self, recordings: Sequence[Recording]) -> Lesson:
-        lesson = read_lesson(
+    def _read(self, recordings: Sequence[Recording], model: Model | None = None) -> Dataset:
+        dataset = read_dataset(
             recordings,
-            self._recipe,
+            (model or self._recipe).sampler,
             CameraSettings(**self._camera),
+            prefer=model.preferred_kind if model else None,
             progress=lambda done, _: self._progress(self._done + done, self._total),
         )
         self._done += len(recordings)
-        if lesson.kind:
-            self._note_kind(recordings[0], lesson.kind)
-        for error in lesson.errors:
+        if dataset.kind:
+            self._note_kind(recordings[0], dataset.kind)
+        for error in dataset.errors:
             self._report(error)
-        return lesson
+        return dataset
 
     def _read_through(
         self, long: Sequence[Recording], model: Model | None = None
@@ -239,7 +240,7 @@ class _Test:
 
     def _note_kind(self, recording: Recording, kind: Kind) -> None:
         if self._kind not in (None, kind):
-            cause = f"is {kind} video, but the recordings before it are {self._kind}"
+            cause = f"holds {kind}, but the recordings before it hold {self._kind}"
             raise DataError(recording.path, cause, "Evaluate each kind on its own")
         self._kind = kind
 

@@ -76,10 +76,11 @@ def explain(
     clip: str | os.PathLike[str], *, model: Model | None = None, **camera: Any
 ) -> Explanation:
     """Explain a short clip. `camera` is any field of `CameraSettings`, such as `mirrored`."""
-    recipe = model.recipe if model else Recipe()
     opened = model.open(clip, **camera) if model else open_source(clip, CameraSettings(**camera))
     with opened as source:
-        track = main_track(clip_samples(source, recipe.sampler(source.kind, extra=[DYNAMICS])))
+        track = main_track(
+            clip_samples(source, (model or Recipe()).sampler(source.kind, extra=[DYNAMICS]))
+        )
     judgement = judge(model, track, source.kind) if model and track else None
     return Explanation(source.name, track, describe(track), judgement)
 
@@ -90,12 +91,15 @@ def judge(model: Model, track: Track, kind: Kind) -> Judgement | None:
     if segment is None:
         return None
     nearest, *others = model.matches(track, kind)
-    examples = [example.track for example in model.examples if example.label == nearest.label]
+    examples = [
+        example.track for example in model.examples_for(kind) if example.label == nearest.label
+    ]
     unlike = differences(track, examples, either_hand=nearest.label in model.recipe.either_hand)
     spelling = None
     if isinstance(method := model.recipe.method, Primitives):
-        learned = model.recognisers[kind].shown.learned
-        spelling = Spelling.of(method, learned, segment, model.labels.index(nearest.label))
+        fit = model.fit_for(kind)
+        learned = fit.recogniser.shown.learned
+        spelling = Spelling.of(method, learned, segment, fit.labels.index(nearest.label))
     return Judgement(nearest, others[:RUNNERS_UP], unlike, spelling)
 
 

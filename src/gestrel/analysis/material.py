@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
-from gestrel.model.examples import MARGIN, Example, Lesson, span_track
+from gestrel.model.dataset import Dataset
+from gestrel.model.examples import MARGIN, Example, span_track
 from gestrel.motion.activity import movement, moving_part
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import Recording, Source
@@ -30,12 +31,12 @@ class Clip:
         return max((example.track for example in self.examples), key=movement, default=None)
 
 
-def clips_in(lesson: Lesson, recordings: Iterable[Recording]) -> list[Clip]:
+def clips_in(dataset: Dataset, recordings: Iterable[Recording]) -> list[Clip]:
     """A clip for each recording in a gesture's folder, whether it could be used or not."""
     examples = defaultdict(list)
-    for recording, example in lesson.examples:
+    for recording, example in dataset.examples:
         examples[recording].append(example)
-    faults = [*lesson.errors, *(error for _, error in lesson.unusable)]
+    faults = [*dataset.errors, *(error for _, error in dataset.unusable)]
     problems = {error.subject: error.cause for error in faults}
     return [
         Clip(str(r.path), r.label, examples[r], problems.get(str(r.path)))
@@ -44,11 +45,11 @@ def clips_in(lesson: Lesson, recordings: Iterable[Recording]) -> list[Clip]:
     ]
 
 
-def spans_in(lesson: Lesson) -> list[Clip]:
+def spans_in(dataset: Dataset) -> list[Clip]:
     """A clip for each row of the tables that were read."""
     return [
-        *(Clip(example.name, example.label, [example]) for _, example in lesson.examples),
-        *(Clip(error.subject, label, [], error.cause) for label, error in lesson.unusable),
+        *(Clip(example.name, example.label, [example]) for _, example in dataset.examples),
+        *(Clip(error.subject, label, [], error.cause) for label, error in dataset.unusable),
     ]
 
 

@@ -46,7 +46,7 @@ def read_through(
 
     def moments() -> Iterator[Moment]:
         try:
-            for moment in moments_of(source, recipe.sampler(source.kind)):
+            for moment in moments_of(source, (model or recipe).sampler(source.kind)):
                 reading.seconds = moment[0]
                 if progress and source.duration:
                     progress(min(reading.seconds / source.duration, 1))

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -39,7 +39,7 @@ class Search:
     def of(cls, model: Model, options: Mapping[str, Any]) -> Self:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model")
-            replace(model, examples=()).save(path)  # they are large, and spotting needs none
+            model.save(path)
             return cls(path.read_bytes(), options)
 
     def __call__(self, source: str) -> Findings:

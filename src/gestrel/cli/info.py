@@ -1,12 +1,18 @@
 """`gestrel info`."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gestrel.cli import console
 from gestrel.cli.options import json_option
 from gestrel.core.span import OTHER
+
+if TYPE_CHECKING:
+    from gestrel.model.examples import Example
 
 
 @click.command("info")
@@ -21,23 +27,26 @@ def command(model_path: str, as_json: bool) -> None:
     recipe, settings = model.recipe, settings_of(model.recipe.method)
     # One clip of _other may be kept in several pieces.
     counts = Counter(label for label, _ in {(e.label, e.name) for e in model.examples})
+    readings = _readings(model.examples)
     if as_json:
         console.show_json(
             {
                 "labels": model.labels,
-                "kinds": list(model.recognisers),
+                "kinds": list(model.taught),
                 "method": recipe.method.name,
                 "settings": settings,
                 "either_hand": recipe.either_hand,
                 "reference": recipe.reference,
                 "examples": dict(sorted(counts.items())),
+                "read_with": readings,
                 "advice": list(map(str, model.advice)),
             }
         )
         return
 
     facts = {
-        "Video": " and ".join(model.recognisers),
+        "Taught with": " and ".join(model.taught),
+        "Read with": "; ".join(map(_as_options, readings)),
         "Method": recipe.method.name,
         "Settings": " ".join(f"{key}={_as_typed(value)}" for key, value in settings.items()),
         "Reference": _as_typed(recipe.reference or ()),
@@ -47,7 +56,7 @@ def command(model_path: str, as_json: bool) -> None:
     console.show_table(
         (
             label,
-            console.counted(counts[label], "example") if counts else "",
+            console.counted(counts[label], "example"),
             "either hand" if label in recipe.either_hand else "",
         )
         for label in [*model.labels, *counts.keys() & {OTHER}]
@@ -56,6 +65,21 @@ def command(model_path: str, as_json: bool) -> None:
         console.show()
     for advice in model.advice:
         console.show(str(advice))
+
+
+def _readings(examples: "Iterable[Example]") -> list[dict[str, Any]]:
+    """Each different set of camera settings. Files of format 1 do not record them."""
+    cameras = dict.fromkeys(example.camera for example in examples if example.camera)
+    given = [{k: v for k, v in asdict(camera).items() if v is not None} for camera in cameras]
+    return [{"mirrored": False, **settings} for settings in given]
+
+
+def _as_options(settings: dict[str, Any]) -> str:
+    words = ["--mirrored" if settings["mirrored"] else "--no-mirrored"]
+    for name, value in settings.items():
+        if name != "mirrored":
+            words += f"--{name.replace('_', '-')}", _as_typed(value).replace(",", " ")
+    return " ".join(words)
 
 
 def _as_typed(value: object) -> str:

@@ -6,10 +6,20 @@ from typing import Any
 
 import click
 
+from gestrel.core.region import Region
+
 Command = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 only_option = click.option("--only", metavar="LABEL,...", help="Report only these gestures.")
+region_option = click.option(
+    "--region",
+    type=float,
+    nargs=4,
+    metavar="LEFT TOP RIGHT BOTTOM",
+    callback=lambda _, __, edges: Region.of(edges),
+    help="Ignore people outside this part of the picture, given as fractions.",
+)
 
 _SOURCE_OPTIONS = {
     "mirrored": click.option(
@@ -32,6 +42,11 @@ _SOURCE_OPTIONS = {
         nargs=4,
         metavar="FX FY CX CY",
         help="The camera's focal lengths and centre, in pixels.",
+    ),
+    "skeleton": click.option(
+        "--skeleton",
+        metavar="NAME",
+        help="The layout of 25 landmarks: kinect2, openpose or webxr.",
     ),
 }
 
@@ -56,7 +71,6 @@ def recipe_options(command: Command) -> Command:
         command,
         click.option(
             "--method",
-            default="elastic",
             metavar="NAME",
             help="elastic (the default), pgse, hmm, mrf, crf, hcrf or primitives.",
         ),

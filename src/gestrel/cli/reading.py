@@ -8,7 +8,8 @@ import numpy as np
 
 from gestrel.cli.progress import progress, timed
 from gestrel.cli.stopping import deferring_stops
-from gestrel.core.frame import Frame
+from gestrel.core.errors import SourceError
+from gestrel.core.frame import VIDEO_KINDS, Frame
 from gestrel.core.output import GrowingOutput
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import Source, VideoWriter
@@ -33,6 +34,8 @@ class Rendering(GrowingOutput):
 @contextmanager
 def reading(source: Source, title: str, rendering: Rendering | None) -> Iterator[Iterator[Frame]]:
     """Yield the frames. While rendering, Ctrl-C waits for the encoder to finish its picture."""
+    if rendering and source.kind not in VIDEO_KINDS:
+        raise SourceError(source.name, "holds landmarks, and no pictures", "Leave out --render")
     with one_core(), ExitStack() as stack:
         stops: list[int] = []
         if rendering:

@@ -1,6 +1,7 @@
 """`gestrel spot`."""
 
 from contextlib import nullcontext
+from dataclasses import astuple
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,11 @@ import click
 
 from gestrel.cli import console
 from gestrel.cli.jobs import jobs_option
-from gestrel.cli.options import json_option, only_option, source_options
+from gestrel.cli.options import json_option, only_option, region_option, source_options
 from gestrel.cli.outputs import force_option
 from gestrel.core.event import Event, Measures
 from gestrel.core.records import record_of
+from gestrel.core.region import Region
 
 
 @click.command("spot")
@@ -26,6 +28,10 @@ from gestrel.core.records import record_of
     show_default=True,
     help="Multiplies the odds of every match: 2 accepts more, and 0.5 less.",
 )
+@click.option(
+    "--people", type=int, default=1, metavar="N", help="Report up to this many people at once."
+)
+@region_option
 @click.option("--render", metavar="VIDEO", help="Write a copy that shows the body and the events.")
 @click.option(
     "-o", "--output", metavar="FILE", help="Write the events: .csv, .jsonl, .vtt or .eaf."
@@ -44,6 +50,8 @@ def command(
     only: str | None,
     as_json: bool,
     sensitivity: float,
+    people: int,
+    region: Region,
     render: str | None,
     output: str | None,
     force: bool,
@@ -81,6 +89,8 @@ def command(
     rendering = None if render is None else Rendering(render, inputs=inputs, force=force)
     file = None if output is None else EventFile(output, sources, inputs=inputs, force=force)
     model = gestrel.load(model_path)
+    heard: dict[str, Any] = {"only": only, "sensitivity": sensitivity, "people": people}
+    heard["region"] = astuple(region)
 
     def tell(name: str, event: Event) -> None:
         if file:
@@ -88,11 +98,12 @@ def command(
         if as_json:
             _show_json(name, event)
         else:
-            _show_line(f"{name}: " if len(sources) > 1 else "", event)
+            who = f"  by person {event.person}" if people > 1 else ""
+            _show_line(f"{name}: " if len(sources) > 1 else "", event, who)
 
     resumable = file and len(sources) > 1 and actions_path is None
     if spread or (resumable and not any(map(is_live, sources))):
-        options = {"jobs": jobs, "scheduler": scheduler, "only": only, "sensitivity": sensitivity}
+        options = {"jobs": jobs, "scheduler": scheduler, **heard}
         with ending_on_sigterm():
             spot_in_archive(model, sources, tell, file, **options, **camera)
         return
@@ -109,7 +120,7 @@ def command(
 
         for given in sources:
             name = shown_name(given)
-            spotter = model.spotter(only=only, sensitivity=sensitivity)
+            spotter = model.spotter(**heard)
             dispatcher.restart()
             with console.carrying_on(), model.open(given, **camera) as source:
                 if file:
@@ -126,9 +137,9 @@ def _show_json(source: str, event: Event) -> None:
     console.show_json({"source": source, **record_of(event)})
 
 
-def _show_line(heading: str, event: Event) -> None:
+def _show_line(heading: str, event: Event, who: str) -> None:
     line = f"{event.start:6.2f} to {event.end:6.2f} s  {event.label} ({event.confidence:.2f})"
-    console.show(heading + line + _in_words(event.measures))
+    console.show(heading + line + who + _in_words(event.measures))
 
 
 def _in_words(measures: Measures) -> str:

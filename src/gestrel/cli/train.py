@@ -14,7 +14,7 @@ from gestrel.core.errors import OutputError
 
 
 @click.command("train")
-@click.argument("data", nargs=-1, required=True)
+@click.argument("data", metavar="[MODEL] DATA...", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
 @force_option
 @jobs_option
@@ -32,14 +32,16 @@ def command(
 
     DATA is a folder of <label>/<person>_<take>.mp4 clips, or a long recording beside a
     start,end,label table of the same name. Clips in _other/ show what is no gesture.
+
+    With a model, or builtin, before the DATA, the new model knows that one's gestures too.
     """
     import gestrel
+    from gestrel.model.material import material_in
     from gestrel.model.output import ModelOutput
     from gestrel.parallel.jobs import local_jobs
-    from gestrel.sources import find_recordings
 
     _check_name(output)
-    inputs = [recording.path for recording in find_recordings(data)]
+    inputs = [recording.path for recording in material_in(data).recordings]
     target = ModelOutput(output, inputs=inputs, force=force)
     with local_jobs(jobs), progress("Training") as advance:
         model = gestrel.train(data, progress=advance, on_error=console.report, **recipe, **camera)

@@ -7,17 +7,12 @@ from gestrel.cli import console
 from gestrel.cli.reading import Rendering, reading
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
-from gestrel.core.frame import Kind
 from gestrel.draw.annotated import Annotator
+from gestrel.model.examples import nobody_advice
 from gestrel.model.labels import known_labels
 from gestrel.model.spotter import Spotter
 from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
 from gestrel.sources import Source
-
-NOBODY = {
-    Kind.COLOUR: "The face and shoulders must be in view",
-    Kind.DEPTH: "If someone is there, check --depth-scale and --intrinsics",
-}
 
 
 def watch(
@@ -41,7 +36,7 @@ def watch(
                 annotator.add(frame, spotter.observations)
         pass_on(spotter.flush())
         if not seen:
-            console.say(f"{source.name}: nobody was found. {source.advice or NOBODY[source.kind]}")
+            console.say(f"{source.name}: nobody was found. {nobody_advice(source)}")
 
 
 def acting(

@@ -51,3 +51,10 @@ def sync(path: Path) -> None:
     """Wait for the disk, so that a power cut cannot leave an empty file under the final name."""
     with path.open("rb+") as written:
         os.fsync(written.fileno())
+
+
+def cache_folder() -> Path:
+    """Where the user's copies of what can be made or fetched again are kept."""
+    import platformdirs
+
+    return platformdirs.user_cache_path("gestrel")

@@ -15,14 +15,13 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from gestrel.core.errors import OutputError
-from gestrel.core.files import replacing
+from gestrel.core.files import cache_folder, replacing
 from gestrel.core.fingerprint import fingerprint
 
 
@@ -55,7 +54,7 @@ class KernelCache(NullCache):
         versions = sys.version, numba.__version__, np.__version__, os.getenv("NUMBA_BOUNDSCHECK")
         key = fingerprint(dispatcher), _spelled(signature), machine, versions
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:32]
-        folder = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("gestrel")
+        folder = os.environ.get("NUMBA_CACHE_DIR") or cache_folder()
         return Path(folder, "kernels", f"{dispatcher.__module__}.{dispatcher.__name__}-{digest}")
 
 

@@ -41,8 +41,7 @@ class Observation:
     @property
     def position(self) -> tuple[float, float]:
         """The origin in pixels of the source as it was given."""
-        x, y = self.origin.tolist()
-        return self.frame.image.shape[1] - 1 - x if self.frame.mirrored else x, y
+        return self.frame.as_given(*self.origin.tolist())
 
     @property
     def _larger_hand(self) -> Hand:

@@ -12,8 +12,8 @@ import numpy as np
 
 from gestrel import Model
 from gestrel.core.body import Body
-from gestrel.core.errors import ModelError
-from gestrel.core.frame import Frame, Kind
+from gestrel.core.errors import ModelError, SourceError
+from gestrel.core.frame import VIDEO_KINDS, Frame, Kind
 from gestrel.core.observation import BodyObservation, Observation
 from gestrel.core.track import Track
 from gestrel.darts.calibration import Calibration
@@ -49,8 +49,10 @@ class Thrower:
             raise ModelError("The model", f"knows only {', '.join(model.labels)}", remedy)
         if model.recipe.reference is not None:
             raise ModelError("The model", "finds no hands", "Train it without --reference")
+        if kind not in VIDEO_KINDS:
+            raise SourceError("The source", f"is {kind}", "Darts needs a webcam or a depth camera")
         self.calibration, self._model, self._kind = calibration, model, kind
-        self._sampler = model.recipe.sampler(kind)
+        self._sampler = model.sampler(kind)
         self._players: dict[int, Player] = {}
         self._looked = -math.inf
 

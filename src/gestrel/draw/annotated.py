@@ -11,7 +11,12 @@ from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
 from gestrel.core.frame import Frame
 from gestrel.core.observation import Observation
-from gestrel.draw.marks import backdrop, mark_body, mark_captions, mark_hands, mark_name
+from gestrel.draw.marks import (
+    backdrop,
+    mark_captions,
+    mark_name,
+    mark_people,
+)
 
 HINDSIGHT = 6.0
 """Seconds for which a picture waits to be named: a slow gesture, and the decision after it."""
@@ -42,10 +47,7 @@ class Annotator:
     def add(self, frame: Frame, people: Sequence[Observation]) -> None:
         """Take a frame, and who is in it."""
         picture = backdrop(frame)
-        for observation in people:
-            if observation.body:
-                mark_body(picture, observation.body)
-            mark_hands(picture, observation.hands)
+        mark_people(picture, people)
         if frame.mirrored:
             picture = cv2.flip(picture, 1)
         self._numbered |= len(people) > 1

@@ -8,6 +8,7 @@ import numpy as np
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.hand import Hand
+from gestrel.core.observation import Observation
 from gestrel.draw.text import text_mask
 
 WHITE, INK = (255, 255, 255), (20, 24, 28)
@@ -28,6 +29,13 @@ def backdrop(frame: Frame) -> np.ndarray:
         return frame.image.copy()
     grey = np.where(frame.image > 0, 220 / (1 + (frame.image / HALF_BRIGHT) ** 2), 0)
     return cv2.cvtColor(grey.astype(np.uint8), cv2.COLOR_GRAY2RGB)
+
+
+def mark_people(picture: np.ndarray, people: Sequence[Observation]) -> None:
+    for seen in people:
+        if seen.body:
+            mark_body(picture, seen.body)
+        mark_hands(picture, seen.hands)
 
 
 def mark_body(picture: np.ndarray, body: Body) -> None:

@@ -1,15 +1,18 @@
 """What a tracker sees in a frame: from depth, the outline sorted into body parts."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from gestrel.body.depth import Part, Parts
+from gestrel.body import Tracker
+from gestrel.body.depth import DepthTracker, Part, Parts
 from gestrel.body.depth.grid import project
 from gestrel.core.body import SEEN, Body, Joint
-from gestrel.core.frame import Frame, Kind
-from gestrel.draw.marks import INK, WHITE, backdrop, mark_body, mark_captions
+from gestrel.core.frame import Frame
+from gestrel.core.observation import Observation
+from gestrel.draw.marks import INK, WHITE, backdrop, mark_captions, mark_name, mark_people
 
 COLOURS = {
     Part.HEAD: (255, 225, 70),
@@ -33,21 +36,25 @@ _RINGED = {
 _BOXED = (Part.HEAD, Part.TORSO, Part.LEFT_HAND, Part.RIGHT_HAND)
 
 
-def tracking_picture(frame: Frame, body: Body | None, parts: Parts | None) -> np.ndarray:
-    """An RGB picture, the way round that the source was given. Colour has joints but no `parts`."""
-    picture = backdrop(frame)
-    if frame.kind is Kind.DEPTH:
+def tracking_picture(frame: Frame, people: Sequence[Observation], tracker: Tracker) -> np.ndarray:
+    """An RGB picture, the way round that the source was given. Only depth has outlines."""
+    picture, zoom = backdrop(frame), 1
+    bodies = {seen.person: seen.body for seen in people if seen.body}
+    if isinstance(tracker, DepthTracker):
         zoom = math.ceil(LEAST_HEIGHT / max(len(picture), 0.75 * picture.shape[1]))
-        person = body.silhouette[..., None] > 0 if body and body.silhouette is not None else False
-        dim = (picture * np.where(person, PERSON, ROOM)).astype(np.uint8)
+        masks = [body.silhouette > 0 for body in bodies.values() if body.silhouette is not None]
+        dim = (picture * np.where(np.any(masks, axis=0)[..., None], PERSON, ROOM)).astype(np.uint8)
         picture = cv2.resize(dim, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
-        if body and parts:
-            _mark_parts(_Pen(picture, zoom), frame, body, parts)
-    elif body:
-        mark_body(picture, body)
+        for person, body in bodies.items():
+            if parts := tracker.parts_of(person):
+                _mark_parts(_Pen(picture, zoom), frame, body, parts)
+    else:
+        mark_people(picture, people)
     if frame.mirrored:
         picture = cv2.flip(picture, 1)
-    if body is None:
+    for seen in people if len(people) > 1 else ():
+        mark_name(picture, str(seen.person), (zoom * seen.position[0], zoom * seen.position[1]))
+    if not people:
         mark_captions(picture, ["nobody"])
     return picture
 

@@ -18,7 +18,11 @@ BACKGROUND = -2
 
 
 class Method(Protocol):
-    """A frozen dataclass whose fields are the settings that `--set` reaches. It keeps no state."""
+    """A frozen dataclass whose fields are the settings that `--set` reaches. It keeps no state.
+
+    If compiled code reads its arrays, it also has `check(learned, gestures)`, which raises
+    ValueError unless arrays from a file are such as `fit` makes for that many gestures.
+    """
 
     name: ClassVar[str]
 

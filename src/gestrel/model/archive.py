@@ -1,4 +1,4 @@
-"""The container of a model file: a zip of one JSON tree and the `.npy` arrays that it names."""
+"""The container of a model file: a zip of one JSON tree and the arrays and bytes that it names."""
 
 import io
 import json
@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from gestrel.core.errors import ModelError, SettingError
 from gestrel.core.files import replacing
 from gestrel.sources import shown_name
 
-FORMAT, VERSION = "gestrel-model", 1
+FORMAT, VERSION = "gestrel-model", 2
 MANIFEST = "model.json"
 LARGEST_UNPACKED = 2 * 2**30
 """Bytes. Two thousand examples take about 400 MB."""
@@ -24,28 +24,47 @@ LARGEST_MANIFEST = 32 * 2**20
 """Bytes. An example takes about 600."""
 
 _RETRAIN = "Restore it from a copy, or train it again"
-_DAMAGE = (
+DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError),
     *(LookupError, ValueError, TypeError, AttributeError, ArithmeticError, SettingError),
 )
+"""What reading a damaged or edited tree can raise."""
 
 
-def write_tree(path: str | os.PathLike[str], tree: Mapping[str, Any]) -> None:
-    """Write JSON values and arrays, nested in any way. The same tree gives the same bytes."""
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+def write_tree(
+    path: str | os.PathLike[str], tree: Mapping[str, Any], *, compress: bool = True
+) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(pack_tree(tree, compress=compress))
 
-        def add(name: str, content: bytes) -> None:
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=3)
 
-        def store(array: np.ndarray) -> dict[str, Any]:
-            name, content = f"arrays/{len(archive.filelist)}.npy", io.BytesIO()
-            np.save(content, np.asarray(array, order="C"), allow_pickle=False)
-            add(name, content.getvalue())
-            return {"npy": name, "checksum": zlib.crc32(content.getvalue())}
+def pack_tree(tree: Mapping[str, Any], *, compress: bool = True) -> bytes:
+    """Nested JSON values, arrays and packed trees. The same tree gives the same bytes."""
+    packed, deflated = io.BytesIO(), zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with zipfile.ZipFile(packed, "w") as archive:
+
+        def store(part: np.ndarray | bytes) -> dict[str, Any]:
+            number = len(archive.filelist)
+            if isinstance(part, bytes):
+                key, name, content, how = "zip", f"parts/{number}.zip", part, zipfile.ZIP_STORED
+            else:
+                key, name, content, how = "npy", f"arrays/{number}.npy", _npy(part), deflated
+            archive.writestr(zipfile.ZipInfo(name), content, how, compresslevel=3)
+            return {key: name, "checksum": zlib.crc32(content)}
 
         plain = json.loads(json.dumps(tree, default=store))
         manifest = {"format": FORMAT, "version": VERSION, "checksum": _checksum(plain), **plain}
-        add(MANIFEST, json.dumps(manifest).encode())
+        archive.writestr(zipfile.ZipInfo(MANIFEST), json.dumps(manifest), deflated)
+    return packed.getvalue()
+
+
+def is_model(path: str | os.PathLike[str]) -> bool:
+    """Whether a file is laid out as a model, however it is named."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except DAMAGE:
+        return False
 
 
 @contextmanager
@@ -60,13 +79,22 @@ def reading_tree(path: str | os.PathLike[str]) -> Iterator[dict[str, Any]]:
         if file.read(2) != b"PK":
             remedy = "Give the file that gestrel train wrote; the model comes before the video"
             raise ModelError(path, "is not a Gestrel model", remedy)
-        try:
-            yield _read(path, zipfile.ZipFile(file))
-        except _DAMAGE as error:
-            raise ModelError(path, "is damaged, or is not a Gestrel model", _RETRAIN) from error
+        with unpacking_tree(file, path) as tree:
+            yield tree
 
 
-def _read(path: str | os.PathLike[str], archive: zipfile.ZipFile) -> dict[str, Any]:
+@contextmanager
+def unpacking_tree(packed: bytes | IO[bytes], path: object) -> Iterator[dict[str, Any]]:
+    """Like `reading_tree`, for what `pack_tree` gave. Messages call it `path`."""
+    try:
+        yield _read(
+            path, zipfile.ZipFile(io.BytesIO(packed) if isinstance(packed, bytes) else packed)
+        )
+    except DAMAGE as error:
+        raise ModelError(path, "is damaged, or is not a Gestrel model", _RETRAIN) from error
+
+
+def _read(path: object, archive: zipfile.ZipFile) -> dict[str, Any]:
     unpacked = sum(member.file_size for member in archive.filelist)
     if unpacked > LARGEST_UNPACKED or archive.getinfo(MANIFEST).file_size > LARGEST_MANIFEST:
         cause = f"would unpack to {unpacked / 2**20:.0f} MB, which is past the limit for a model"
@@ -77,18 +105,19 @@ def _read(path: str | os.PathLike[str], archive: zipfile.ZipFile) -> dict[str, A
     if name == FORMAT and version > VERSION:
         cause = f"is from a newer release (format {version}; this one reads {VERSION})"
         raise ModelError(path, cause, "Upgrade Gestrel")
-    if (name, version) != (FORMAT, VERSION) or header.pop("checksum") != _checksum(header):
+    if name != FORMAT or version < 1 or header.pop("checksum") != _checksum(header):
         raise ValueError("not the manifest that was written")
     unread = set(archive.namelist())
 
     def fetch(node: dict[str, Any]) -> Any:
-        if "npy" not in node:
+        if node.keys() not in ({"npy", "checksum"}, {"zip", "checksum"}):
             return node
-        unread.remove(node["npy"])  # naming one array many times would get round the limit
-        content = archive.read(node["npy"])
+        member = node.get("npy") or node["zip"]
+        unread.remove(member)  # naming one array many times would get round the limit
+        content = archive.read(member)
         if zlib.crc32(content) != node["checksum"]:
             raise ValueError("not the array that was written")
-        return _array(content)
+        return _array(content) if "npy" in node else content
 
     return json.loads(manifest, object_hook=fetch)
 
@@ -96,6 +125,12 @@ def _read(path: str | os.PathLike[str], archive: zipfile.ZipFile) -> dict[str, A
 def _checksum(tree: Mapping[str, Any]) -> int:
     """It covers the arrays' checksums, so no part can be edited or swapped by accident."""
     return zlib.crc32(json.dumps(tree, sort_keys=True).encode())
+
+
+def _npy(array: np.ndarray) -> bytes:
+    file = io.BytesIO()
+    np.save(file, np.asarray(array, order="C"), allow_pickle=False)
+    return file.getvalue()
 
 
 def _array(content: bytes) -> np.ndarray:

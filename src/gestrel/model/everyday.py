@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nlargest
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
-
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.track import Track
 from gestrel.methods.elastic import Elastic
 from gestrel.model.archive import reading_tree, write_tree
+from gestrel.model.packing import packed_tracks, unpacked_tracks
 from gestrel.model.recipe import Recipe
+from gestrel.motion.channels import completed
 from gestrel.motion.edits import mirrored
+from gestrel.motion.skeletal import from_joints
 from gestrel.spotting.trials import Segments
 
 EVERYDAY = Path(__file__).with_name("everyday.zip")
@@ -26,11 +26,12 @@ MOST_OTHERS = 600
 
 
 def lookalikes(
-    recipe: Recipe, gestures: Segments, others: list[Track], kind: Kind
+    recipe: Recipe, gestures: Segments, others: list[Track], kind: Kind, *, skeletal: bool
 ) -> tuple[list[Track], list[Track]]:
     """Of the user's `others` and of the figure's movements, those nearest to the gestures."""
     method = recipe.method
-    everyday = _everyday(kind) if method.channels == Elastic.channels else []  # it has no others
+    is_shipped = method.channels == Elastic.channels  # the movements have no other channels
+    everyday = _everyday(kind, skeletal or kind not in VIDEO_KINDS) if is_shipped else []
     if not everyday and len(others) <= MOST_OTHERS:
         return others, []
     learned = gestures.sample(TAKES).fit(method, seed=recipe.seed)
@@ -44,24 +45,15 @@ def lookalikes(
 
 
 @cache
-def _everyday(kind: Kind) -> list[Track]:
+def _everyday(kind: Kind, skeletal: bool) -> list[Track]:
     with reading_tree(EVERYDAY) as tree:
-        node = tree[kind]
-    channels = {name: values.astype(np.float32) for name, values in node["channels"].items()}
-    end_to_end = Track(node["times"], channels)
-    tracks = [end_to_end.rows(slice(*bounds)) for bounds in pairwise(node["bounds"])]
+        tracks = unpacked_tracks(
+            tree[Kind.DEPTH if kind in (Kind.DEPTH, Kind.SKELETON_3D) else Kind.COLOUR]
+        )
+    if skeletal:
+        tracks = [completed(from_joints(t), t.channels) for t in tracks]
     return tracks + [mirrored(track) for track in tracks]
 
 
 def save_everyday(movements: Mapping[Kind, Sequence[Track]]) -> None:
-    """Store them end to end, at half precision and with the field's noise rounded away."""
-    tree = {}
-    for kind, tracks in movements.items():
-        channels = {name: np.concatenate([t[name] for t in tracks]) for name in tracks[0].channels}
-        channels["field"] = (np.round(np.sqrt(channels["field"]) * 64) / 64) ** 2
-        tree[str(kind)] = {
-            "bounds": np.cumsum([0, *map(len, tracks)]),
-            "times": np.concatenate([track.times for track in tracks]),
-            "channels": {name: values.astype(np.float16) for name, values in channels.items()},
-        }
-    write_tree(EVERYDAY, tree)
+    write_tree(EVERYDAY, {kind: packed_tracks(tracks) for kind, tracks in movements.items()})

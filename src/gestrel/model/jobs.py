@@ -1,5 +1,5 @@
-"""The name under which programs of the first release import `gestrel.parallel.jobs`."""
+"""The public name of `local_jobs`, within which `train` and `evaluate` use several cores."""
 
-from gestrel.parallel.jobs import as_done, in_order, is_spread, local_jobs, process_lost
+from gestrel.parallel.jobs import local_jobs
 
-__all__ = ["as_done", "in_order", "is_spread", "local_jobs", "process_lost"]
+__all__ = ["local_jobs"]

@@ -18,5 +18,10 @@ def known_labels(named: str | Iterable[str], labels: Sequence[str]) -> tuple[str
     return tuple(dict.fromkeys(by_key[_key(name)] for name in names))
 
 
+def spelled_as(label: str, labels: Sequence[str]) -> str:
+    """The label as `labels` spell it, if they have it in any letter case."""
+    return next((known for known in labels if _key(known) == _key(label)), label)
+
+
 def _key(label: str) -> str:
     return unicodedata.normalize("NFC", label).strip().casefold()

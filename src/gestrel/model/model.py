@@ -3,9 +3,10 @@
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from gestrel.body import MOST_PEOPLE
 from gestrel.core.errors import ModelError, SettingError
@@ -13,26 +14,34 @@ from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Kind
 from gestrel.core.region import Region
 from gestrel.core.track import Track
+from gestrel.methods.elastic import Elastic
 from gestrel.model import storage
 from gestrel.model.advice import Advice
+from gestrel.model.example_set import ExampleSet
 from gestrel.model.examples import Example, clip_samples, main_track
+from gestrel.model.fitting import Fit
 from gestrel.model.labels import known_labels
+from gestrel.model.mirror_hint import MirrorHint
 from gestrel.model.output import ModelOutput
 from gestrel.model.recipe import Recipe
+from gestrel.model.refitting import current_fit, stored_form
 from gestrel.model.spotter import ChannelOrder, Spotter
 from gestrel.motion.activity import moving_part
+from gestrel.motion.channel import Channel
 from gestrel.motion.sampler import Sampler
+from gestrel.motion.skeletal import STANDS_IN_FOR
 from gestrel.parallel.one_core import one_core
-from gestrel.sources import CameraSettings, Source, open_source
-from gestrel.spotting.recogniser import Recogniser
+from gestrel.sources import CameraSettings, Source, open_source, shown_name
+from gestrel.sources.arrays import Arrays, open_arrays
 from gestrel.spotting.stream import EventStream
 
 Path = str | os.PathLike[str]
+Clip = Path | Arrays
+"""A file, a folder or a camera; or pictures or landmarks in memory."""
 Labels = str | Iterable[str] | None
 Edges = Region | Iterable[float] | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Model:
     """Gestures that were learned. Get one from `gestrel.train` or `gestrel.load`.
 
@@ -40,13 +49,42 @@ class Model:
     of every match, `people` is how many are heard at once, `region` is the left, top, right and
     bottom of the part of the picture that counts, as fractions, and `camera` is any field of
     `CameraSettings`, such as `mirrored`.
+
+    Attributes:
+        taught: The examples of each kind of source.
+        labels: The gestures, sorted.
     """
 
-    labels: tuple[str, ...]
-    recipe: Recipe
-    recognisers: Mapping[Kind, Recogniser] = field(repr=False)
-    examples: tuple[Example, ...] = field(repr=False)
-    advice: tuple[Advice, ...] = ()
+    def __init__(
+        self,
+        recipe: Recipe,
+        taught: Mapping[Kind, ExampleSet],
+        advice: Iterable[Advice] = (),
+        fits: Mapping[Kind, Fit | storage.Tree] | None = None,
+        *,
+        name: str = "The model",
+    ) -> None:
+        self.recipe, self.taught, self.advice, self.name = recipe, taught, tuple(advice), name
+        self.labels = tuple(sorted({label for own in taught.values() for label in own.labels}))
+        self._fits = dict(fits or {})
+        self._hint = MirrorHint()
+
+    def __repr__(self) -> str:
+        return f"Model(labels={self.labels}, recipe={self.recipe})"
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        """Of every kind of source."""
+        return tuple(example for own in self.taught.values() for example in own.examples)
+
+    @property
+    def preferred_kind(self) -> Kind:
+        """What is read from a source that has both depth and colour."""
+        return Kind.DEPTH if Kind.DEPTH in self.taught else Kind.COLOUR
+
+    def examples_for(self, kind: Kind) -> tuple[Example, ...]:
+        """Those that this kind of source is compared with."""
+        return self.taught[self._taught_with(kind)].examples
 
     def save(self, path: Path, *, force: bool = False) -> None:
         """Write the model file. If that fails, an earlier file of this name stays whole.
@@ -54,12 +92,32 @@ class Model:
         Without `force`, only a model or a file named `.gestrel` is replaced.
         """
         ModelOutput(path, force=force or os.fspath(path).endswith(".gestrel"))  # or refuses
-        storage.write(path, {name: getattr(self, name) for name in self.__slots__})
+        fits = {
+            kind: stored_form(fit, self.recipe) if isinstance(fit, Fit) else fit
+            for kind, fit in self._fits.items()
+        }
+        storage.write(path, self.recipe, self.taught, self.advice, fits)
+
+    def fit_for(self, kind: Kind) -> Fit:
+        """What recognises gestures in this kind of source. It is fitted now if need be."""
+        found = self._fits.get(kind)
+        if not isinstance(found, Fit):
+            own = self._taught_with(kind)
+            found = self._fits[kind] = current_fit(
+                self.taught[own],
+                own,
+                self.recipe,
+                skeletal=own != kind,
+                stored=found,
+                name=self.name,
+            )
+        return found
 
     def spot(
         self,
-        source: Path,
+        source: Clip,
         *,
+        channel_order: ChannelOrder | None = None,
         only: Labels = None,
         sensitivity: float = 1.0,
         people: int = 1,
@@ -72,7 +130,7 @@ class Model:
         )
 
         def events() -> Iterator[Event]:
-            with self.open(source, **camera) as frames:
+            with self.open(source, channel_order=channel_order, **camera) as frames:
                 for frame in frames:
                     yield from spotter.push_frame(frame)
             yield from spotter.flush()
@@ -100,15 +158,15 @@ class Model:
 
         def start(kind: Kind) -> tuple[Sampler, EventStream]:
             events = self.event_stream(kind, only=wanted, sensitivity=sensitivity, people=people)
-            return self.recipe.sampler(kind, region=within), events
+            return self.sampler(kind, region=within), events
 
-        return Spotter(start, CameraSettings.of(camera), channel_order)
+        return Spotter(start, CameraSettings.of(camera), channel_order, self._hint)
 
-    def classify(self, clip: Path, *, only: Labels = None, **camera: Any) -> Verdict:
+    def classify(self, clip: Clip, *, only: Labels = None, **camera: Any) -> Verdict:
         """Say which gesture a short clip shows, and whether it is a good enough match."""
         wanted = self._wanted(only)
         with self.open(clip, **camera) as source:
-            track = main_track(clip_samples(source, self.recipe.sampler(source.kind)))
+            track = main_track(clip_samples(source, self.sampler(source.kind)))
         return self.classify_track(track, source.kind, only=wanted)
 
     def classify_track(self, track: Track | None, kind: Kind, *, only: Labels = None) -> Verdict:
@@ -124,38 +182,53 @@ class Model:
         with one_core():
             return self.event_stream(kind).verdicts(segment)
 
+    def sampler(
+        self, kind: Kind, *, region: Region | None = None, extra: Iterable[Channel] = ()
+    ) -> Sampler:
+        """The first stage of a spotter alone: it tracks and measures what this model needs."""
+        taught_with = self._taught_with(kind)
+        return self.recipe.sampler(kind, taught_with=taught_with, region=region, extra=extra)
+
     def event_stream(
         self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0, people: int = 1
     ) -> EventStream:
         """The last stage of a spotter alone, for samples that are already measured."""
-        recogniser = self._recogniser(kind, "The picture")
+        fit, wanted = self.fit_for(kind), self._wanted(only)
         return EventStream(
-            recogniser,
-            self.labels,
-            wanted=self._wanted(only),
-            sensitivity=sensitivity,
-            people=people,
+            fit.recogniser, fit.labels, wanted=wanted, sensitivity=sensitivity, people=people
         )
 
-    def open(self, source: Path, **camera: Any) -> Source:
-        """Open a source, provided that it is of a kind that this model was taught with."""
-        prefer = Kind.DEPTH if Kind.DEPTH in self.recognisers else Kind.COLOUR
-        opened = open_source(source, CameraSettings.of(camera), prefer=prefer)
+    def open(
+        self, source: Clip, *, channel_order: ChannelOrder | None = None, **camera: Any
+    ) -> Source:
+        """Open a source, provided that it has what this model needs."""
+        settings = CameraSettings.of(camera)
+        if isinstance(source, np.ndarray | list | tuple):
+            opened = open_arrays("The clip", source, settings, channel_order)
+        else:
+            opened = open_source(cast("Path", source), settings, prefer=self.preferred_kind)
         try:
-            self._recogniser(opened.kind, opened.name)
+            self._taught_with(opened.kind, opened.name)
         except ModelError:
             opened.close()
             raise
         return opened
 
-    def _recogniser(self, kind: Kind, subject: str) -> Recogniser:
-        if kind not in self.recognisers:
-            (taught,) = self.recognisers
-            remedy = f"Give it {taught} video, or train a model on {kind}"
-            if taught is Kind.DEPTH:
-                remedy += "; 8-bit depth video needs --depth-range"
-            raise ModelError(subject, f"is {kind}, but the model was taught with {taught}", remedy)
-        return self.recognisers[kind]
+    def _taught_with(self, kind: Kind, subject: str = "The frame") -> Kind:
+        """The kind of examples with which a source of this kind is compared."""
+        others = STANDS_IN_FOR.get(kind, ()) if isinstance(self.recipe.method, Elastic) else ()
+        if found := next((own for own in (kind, *others) if own in self.taught), None):
+            return found
+        taught = " or ".join(self.taught)
+        cause = f"is {kind}, but the model was taught with {taught}"
+        remedy = f"Give it {taught}, or train a model on {kind}"
+        if kind is Kind.HAND:
+            cause += " and needs the shoulders and arms"
+        elif kind is Kind.SKELETON_2D and others:
+            cause += " and needs a third axis"
+        elif Kind.DEPTH in self.taught and kind is Kind.COLOUR:
+            remedy += "; 8-bit depth video needs --depth-range"
+        raise ModelError(subject, cause, remedy)
 
     def _wanted(self, only: Labels) -> tuple[str, ...]:
         wanted = self.labels if only is None else known_labels(only, self.labels)
@@ -166,4 +239,6 @@ class Model:
 
 def load(path: Path) -> Model:
     """Open a model file, or the model that ships with Gestrel if `path` is "builtin"."""
-    return Model(**storage.read(storage.BUILTIN if path == "builtin" else path))
+    return Model(
+        *storage.read(storage.BUILTIN if path == "builtin" else path), name=shown_name(path)
+    )

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from gestrel.body import body_tracker
 from gestrel.core.errors import SettingError
-from gestrel.core.frame import Kind
+from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.region import Region
 from gestrel.methods.elastic import Elastic
 from gestrel.methods.protocol import Method
 from gestrel.motion.channel import Channel
+from gestrel.motion.cloud import CLOUD
+from gestrel.motion.fingers import FINGERS
 from gestrel.motion.sampler import Sampler
+from gestrel.motion.skeletal import SKELETON_FIELD, channels_as
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +36,26 @@ class Recipe:
             raise SettingError("reference", cause, "Leave it out, or use the method primitives")
 
     def sampler(
-        self, kind: Kind, *, region: Region | None = None, extra: Iterable[Channel] = ()
+        self,
+        kind: Kind,
+        *,
+        taught_with: Kind | None = None,
+        region: Region | None = None,
+        extra: Iterable[Channel] = (),
     ) -> Sampler:
         """A new sampler that measures what the method needs, and the `extra` channels.
 
         Spotting, training and every application get their tracker here, and nowhere else.
+
+        Args:
+            taught_with: The kind of the examples that its samples will be compared with.
         """
-        tracker = body_tracker(kind, self.reference, region=region)
-        return Sampler(tracker, (*self.method.channels, *extra))
+        channels = self.method.channels
+        if taught_with not in (None, kind):
+            channels = channels_as(taught_with or kind, channels)
+        elif kind not in VIDEO_KINDS:
+            if CLOUD.name in (channel.name for channel in channels):
+                cause = f"reads pixels, which {kind} do not have"
+                raise SettingError(self.method.name, cause, "Use the method elastic")
+            channels = (SKELETON_FIELD, *(c.unmeasured() if c is FINGERS else c for c in channels))
+        return Sampler(body_tracker(kind, self.reference, region=region), (*channels, *extra))

@@ -13,9 +13,11 @@ from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.observation import Observation
 from gestrel.core.track import Track
+from gestrel.model.mirror_hint import MirrorHint
 from gestrel.motion.sampler import LONGEST_INTERVAL, Sampler
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, make_frame
+from gestrel.sources.landmarks import is_landmarks, landmark_frame
 from gestrel.spotting.stream import EventStream
 
 ChannelOrder = Literal["rgb", "bgr"]
@@ -33,7 +35,9 @@ class Spotter:
         start: Callable[[Kind], tuple[Sampler, EventStream]],
         camera: CameraSettings,
         channel_order: ChannelOrder | None,
+        hint: MirrorHint,
     ) -> None:
+        self._hint = hint
         self._start, self._camera, self._channel_order = start, camera, channel_order
         self._kind: Kind | None = None
         self._stages: tuple[Sampler, EventStream] | None = None
@@ -68,29 +72,42 @@ class Spotter:
         """Take the next picture, and return the events that it decides. Usually there are none.
 
         Args:
-            image: (height, width, 3) uint8 colour, or (height, width) depth. It is not kept.
+            image: (height, width, 3) uint8 colour, (height, width) depth, or the (joints, 2 or 3)
+                landmarks of another tracker, NaN where unseen. It is not kept.
             time: Seconds on any steady clock; events use the same one.
         """
         if not math.isfinite(time):
             raise SettingError("time", f"cannot be {time}", "Give the picture's time in seconds")
+        if isinstance(image, np.ndarray) and is_landmarks(image, self._camera):
+            return self.push_frame(landmark_frame(image, float(time), self._camera))
         return self.push_frame(
             make_frame(image, float(time), self._camera, channel_order=self._channel_order)
         )
 
     def push_frame(self, frame: Frame) -> list[Event]:
         """Like `push`, for a frame from `open_source`."""
-        if self._stages is None or frame.kind is not self._kind:
+        # Landmarks of nobody do not show whether they have a third axis.
+        is_nobody = frame.landmarks is not None and np.isnan(frame.landmarks.points).all()
+        if (self._stages is None or frame.kind is not self._kind) and not is_nobody:
             self._stages, self._kind = self._start(frame.kind), frame.kind
+        if self._stages is None:
+            return []
         self._check_pace(frame.time)
-        sampler, events = self._stages
+        sampler, stream = self._stages
         with one_core():
-            return events.update(frame.time, sampler.sample(frame))
+            events = stream.update(frame.time, sampler.sample(frame))
+            self._hint.check(stream, events)
+        return events
 
     def flush(self) -> list[Event]:
         """End the stream and return its last events. The next picture begins a new stream."""
         stages, self._stages, self._stalls = self._stages, None, 0
+        if stages is None:
+            return []
         with one_core():
-            return stages[1].flush() if stages else []
+            events = stages[1].flush()
+            self._hint.check(stages[1], events)
+        return events
 
     def _check_pace(self, time: float) -> None:
         gap, self._time = time - self._time, time

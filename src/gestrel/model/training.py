@@ -1,122 +1,139 @@
 """From labelled recordings to a model."""
 
 import logging
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from gestrel.core.errors import DataError, GestrelError
+from gestrel.core.errors import DataError, GestrelError, SettingError
 from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
-from gestrel.core.track import Track
-from gestrel.methods.protocol import NO_GESTURE
-from gestrel.methods.registry import method_named
-from gestrel.model.advice import advise
-from gestrel.model.everyday import lookalikes
-from gestrel.model.examples import Example, read_lesson
-from gestrel.model.labels import known_labels
+from gestrel.methods.registry import method_named, settings_of
+from gestrel.model.advice import Advice
+from gestrel.model.dataset import read_dataset
+from gestrel.model.example_set import ExampleSet
+from gestrel.model.examples import Example
+from gestrel.model.fitting import fit
+from gestrel.model.labels import known_labels, spelled_as
+from gestrel.model.material import Data, material_in
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
-from gestrel.motion.activity import moving_part
-from gestrel.motion.edits import mirrored
-from gestrel.parallel.one_core import one_core
-from gestrel.sources import CameraSettings, Recording, find_recordings
-from gestrel.spotting.recogniser import learn_recogniser
-from gestrel.spotting.rests import movements
-from gestrel.spotting.trials import Segments, untaught_scores
-
-Path = str | os.PathLike[str]
+from gestrel.model.spotter import ChannelOrder
+from gestrel.sources import CameraSettings, Recording
 
 log = logging.getLogger("gestrel")
 
 
 def train(
-    data: Path | Iterable[Path],
+    data: Data,
     *,
-    method: str = "elastic",
+    method: str | None = None,
     settings: Mapping[str, object] | None = None,
     either_hand: str | Iterable[str] = (),
     reference: tuple[float, float] | None = None,
     progress: Callable[[int, int], None] | None = None,
     on_error: Callable[[GestrelError], None] | None = None,
+    channel_order: ChannelOrder | None = None,
     **camera: Any,
 ) -> Model:
-    """Learn the gestures in gesture folders, or in long recordings with a table.
+    """Learn the gestures in gesture folders, in long recordings with a table, or in clips.
 
     Examples that are left out, and the model's `advice`, are logged as warnings.
 
     Args:
+        data: A path, or clips by label as in `{"wave": [clip, clip]}`, or a list of those. A model
+            in the list, or its path, is taught more: the new one has its examples too.
+        method: By default, that of such a model, or else "elastic".
         settings: The method's own.
         either_hand: Gestures whose mirror image counts too.
         reference: The pixel of the performer's neck, so that the body need not be found.
         progress: Called with how many recordings are read, and of how many.
         on_error: Called for each recording that cannot be read. Without it, the first is raised.
+        channel_order: "rgb" or "bgr", for clips of colour pictures.
         camera: Any field of `CameraSettings`, such as `mirrored` or `depth_range`.
     """
-    recordings = find_recordings(data)
-    labels = labels_in(recordings)
-    recipe = Recipe(method_named(method, settings), known_labels(either_hand, labels), reference)
-    lesson = read_lesson(recordings, recipe, CameraSettings.of(camera), progress=progress)
-    for error in lesson.errors:
+    material = material_in(data, channel_order=channel_order)
+    recordings, base = material.recordings, material.base
+    known = base.labels if base else ()
+    labels = labels_in(recordings, known)
+    recipe = _recipe(
+        base, method, settings, known_labels(either_hand, [*known, *labels]), reference
+    )
+    prefer = base.preferred_kind if base else None
+    dataset = read_dataset(
+        recordings, recipe.sampler, CameraSettings.of(camera), prefer=prefer, progress=progress
+    )
+    for error in dataset.errors:
         if on_error is None:
             raise error
         on_error(error)
-    for _, reason in lesson.unusable:
+    for _, reason in dataset.unusable:
         log.warning("%s", reason)
-    examples = [example for _, example in lesson.examples]
+    examples = [replace(e, label=spelled_as(e.label, known)) for _, e in dataset.examples]
     if lost := [label for label in labels if all(e.label != label for e in examples)]:
         raise DataError(", ".join(lost), "has no usable example", "Record it again, or remove it")
-    assert lesson.kind is not None
-    model = learn(examples, lesson.kind, recipe)
+    if dataset.kind is None:
+        raise dataset.errors[0]
+    if base and dataset.kind not in base.taught:
+        cause = f"holds {dataset.kind}, but {base.name} was taught with {' and '.join(base.taught)}"
+        raise DataError(recordings[0].path, cause, "Add examples of the same kind")
+    model = learn(examples, dataset.kind, recipe, base)
     for advice in model.advice:
         log.warning("%s", advice)
     return model
 
 
-def labels_in(recordings: Sequence[Recording]) -> list[str]:
-    """The gestures that the recordings show, sorted. There must be one."""
+def _recipe(
+    base: Model | None,
+    method: str | None,
+    settings: Mapping[str, object] | None,
+    either_hand: tuple[str, ...],
+    reference: tuple[float, float] | None,
+) -> Recipe:
+    """What is given, with the rest as `base` has it."""
+    if base is None:
+        return Recipe(method_named(method or "elastic", settings), either_hand, reference)
+    earlier = base.recipe.method
+    if method is not None and method.lower() != earlier.name:
+        cause = f"is not the method of {base.name}, whose examples were measured for {earlier.name}"
+        raise SettingError(method, cause, "Leave it out, or train from the recordings")
+    return replace(
+        base.recipe,
+        method=method_named(earlier.name, {**settings_of(earlier), **(settings or {})}),
+        either_hand=tuple(dict.fromkeys((*base.recipe.either_hand, *either_hand))),
+        reference=reference or base.recipe.reference,
+    )
+
+
+def labels_in(recordings: Sequence[Recording], known: Sequence[str] = ()) -> list[str]:
+    """The gestures that the recordings show, spelled as the `known` ones. There must be one."""
     labels = {r.label for r in recordings} | {s.label for r in recordings for s in r.spans or ()}
-    gestures = sorted(label for label in labels if label not in (None, OTHER) and label)
-    if not gestures:
+    gestures = sorted({spelled_as(label, known) for label in labels if label and label != OTHER})
+    if not (gestures or known):
         remedy = "Add a folder of clips, or rows of a table, for at least one gesture"
         raise DataError(recordings[0].path.parent, "holds no examples of a gesture", remedy)
     return gestures
 
 
-def learn(examples: Sequence[Example], kind: Kind, recipe: Recipe) -> Model:
-    """Fit a model to examples that are already tracked. Someone must move in each gesture's."""
-    shown = [example for example in examples if example.label != OTHER]
-    labels = tuple(sorted({example.label for example in shown}))
+def learn(
+    examples: Sequence[Example], kind: Kind, recipe: Recipe, base: Model | None = None
+) -> Model:
+    """Fit a model to examples that are already tracked, and to those of `base` too."""
+    earlier = base.taught.get(kind) if base else None
+    taught = ExampleSet.of([*(earlier.examples if earlier else ()), *examples], earlier)
+    sets = {**(base.taught if base else {}), kind: taught}
+    labels = {label for own in sets.values() for label in own.labels}
     recipe = replace(recipe, either_hand=tuple(g for g in recipe.either_hand if g in labels))
-    with one_core():
-        rows = [(_movement_in(e), labels.index(e.label), take) for take, e in enumerate(shown)]
-        rows += [(mirrored(s), g, take) for s, g, take in rows if labels[g] in recipe.either_hand]
-        others = [piece for e in examples if e.label == OTHER for piece in movements(e.track)]
-        others, background = lookalikes(recipe, Segments.of(rows), others, kind)
-        rows += [(piece, NO_GESTURE, take) for take, piece in enumerate(others, len(shown))]
-        segments = Segments.of(rows)
-        recogniser, held_out = learn_recogniser(
-            recipe.method, segments, background, seed=recipe.seed
-        )
-        untaught = np.full((len(labels),) * 2, np.nan)
-        if np.isnan(held_out[: len(shown)]).any():  # a lone example can be tried in no other way
-            untaught = untaught_scores(recipe.method, segments, seed=recipe.seed)
-    advice = advise(
-        labels,
-        names=[example.name for example in shown],
-        gestures=segments.labels[: len(shown)],
-        held_out=held_out[: len(shown)],
-        untaught=recogniser.shown.margins(untaught),
-        blind=np.isinf(recogniser.shown.thresholds),
-    )
-    return Model(labels, recipe, {kind: recogniser}, tuple(examples), tuple(advice))
+    fitted, advice = fit(taught, kind, recipe)
+    if base:
+        advice = _about(examples, advice, besides=base.advice)
+    return Model(recipe, sets, advice, {kind: fitted})
 
 
-def _movement_in(example: Example) -> Track:
-    segment = moving_part(example.track)
-    if segment is None:
-        raise DataError(example.name, "nobody moves", "Record it again with the whole movement")
-    return segment
+def _about(
+    examples: Sequence[Example], advice: Sequence[Advice], *, besides: Sequence[Advice]
+) -> list[Advice]:
+    """The advice on the new examples, after the earlier advice on the other gestures."""
+    labels, names = {e.label for e in examples}, {None, *(e.name for e in examples)}
+    kept = [each for each in besides if labels.isdisjoint(each.labels)]
+    return kept + [a for a in advice if a.example in names and not labels.isdisjoint(a.labels)]

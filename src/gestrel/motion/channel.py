@@ -1,7 +1,7 @@
 """What every channel of a track provides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -49,3 +49,7 @@ class Channel:
     distort: Callable[[np.ndarray, Distortion], np.ndarray] = _unchanged
     is_rate: bool = False
     needs_body: bool = True
+
+    def unmeasured(self) -> "Channel":
+        """The same channel, always blank."""
+        return replace(self, meter=lambda: lambda *_: self.blank)

@@ -9,7 +9,7 @@ from gestrel.motion.entities import AMOUNT, END, KIND, START, TYPES, Trend, enti
 
 MEASURES = ("volume", "duration", "sparseness")
 
-_KINDS = len(Hand) * TYPES
+KINDS = len(Hand) * TYPES
 
 
 def entity_histogram(track: Track) -> np.ndarray:
@@ -28,7 +28,7 @@ def histogram_of(table: np.ndarray) -> np.ndarray:
 
 @kernel
 def _aggregate(table: np.ndarray) -> np.ndarray:
-    bins, ended = np.zeros((_KINDS, len(MEASURES))), np.zeros(_KINDS)
+    bins, ended = np.zeros((KINDS, len(MEASURES))), np.zeros(KINDS)
     for row in table:
         kind = int(row[KIND])
         bins[kind, 0] += abs(row[AMOUNT])

@@ -19,11 +19,15 @@ _FLIP = np.array([-1, 1, 1], np.float32)
 
 def shoulder_metres(now: BodyObservation) -> float:
     """The length of the body unit; NaN from colour."""
+    if landmarks := now.frame.landmarks:
+        return now.body.shoulder_width if landmarks.is_metric else np.nan
     return now.body.shoulder_width * now.body.neck[2] / now.frame.intrinsics.fx
 
 
-def _from_neck(points: np.ndarray, now: BodyObservation) -> np.ndarray:
+def from_neck(points: np.ndarray, now: BodyObservation) -> np.ndarray:
     """Rows of pixel x, pixel y and metres, in body units. Colour has no third axis: it reads 0."""
+    if now.frame.landmarks:
+        return ((points - now.body.neck) / now.body.shoulder_width).astype(np.float32)
     camera = now.frame.intrinsics
     lens = float(camera.fx), float(camera.fy), float(camera.cx), float(camera.cy)
     return _in_body_units(points, now.body.neck, float(now.body.shoulder_width), lens)
@@ -49,7 +53,7 @@ def _in_body_units(
 
 def joints_of(now: BodyObservation) -> np.ndarray:
     """A row of `JOINTS`."""
-    return _from_neck(now.body.joints, now)
+    return from_neck(now.body.joints, now)
 
 
 def neck_path(track: Track) -> np.ndarray:
@@ -68,7 +72,7 @@ def _confidence(_: BodyObservation, now: BodyObservation) -> np.ndarray:
 def _travel(before: BodyObservation, now: BodyObservation) -> np.ndarray:
     if before is now:
         return np.zeros(3, np.float32)
-    return _from_neck(before.body.neck[None], now)[0] / (before.frame.time - now.frame.time)
+    return from_neck(before.body.neck[None], now)[0] / (before.frame.time - now.frame.time)
 
 
 def _size(_: BodyObservation, now: BodyObservation) -> np.ndarray:

@@ -87,7 +87,8 @@ class Sampler:
         elapsed = frame.time - self._sampled
         if 0 <= elapsed < SHORTEST_INTERVAL:
             return False
-        return self._repeats.is_new(frame.image, overdue=not 0 <= elapsed <= LONGEST_REPEAT)
+        overdue = not 0 <= elapsed <= LONGEST_REPEAT
+        return bool(frame.landmarks) or self._repeats.is_new(frame.image, overdue=overdue)
 
     def _measure(self, now: Observation) -> Sample:
         if now.person not in self._tracklets:

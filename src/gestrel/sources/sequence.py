@@ -11,6 +11,7 @@ from gestrel.core.errors import SourceError
 from gestrel.core.frame import Frame
 from gestrel.sources.clock import Clock
 from gestrel.sources.frames import MILLIMETRE, make_frame
+from gestrel.sources.grey import depth_advice
 from gestrel.sources.settings import CameraSettings
 from gestrel.sources.source import Source
 
@@ -48,7 +49,7 @@ class PictureSequence(Source):
             pictures.close()
             raise
         self._first_title, self._unread = first.title, [first]
-        self.kind = self._first.kind
+        self.kind, self.advice = self._first.kind, depth_advice(name, self._first)
         if first.image.dtype in (np.uint16, np.int16):
             self.depth_unit = settings.depth_scale or MILLIMETRE
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gestrel.core.errors import SettingError, SourceError
+from gestrel.sources.skeletons import skeleton_name
 
 SETTINGS_FILE = "camera.json"
 
@@ -37,6 +38,7 @@ class CameraSettings:
         depth_scale: Metres per unit of depth. Unset, integers are millimetres and floats metres.
         depth_range: Millimetres at black and at white. Marks 8-bit pictures as depth.
         intrinsics: fx, fy, cx and cy in pixels, of the upright picture before any flip.
+        skeleton: The layout of landmarks, where their number does not settle it.
     """
 
     mirrored: bool | None = None
@@ -44,6 +46,7 @@ class CameraSettings:
     depth_scale: float | None = None
     depth_range: tuple[float, float] | None = None
     intrinsics: tuple[float, float, float, float] | None = None
+    skeleton: str | None = None
 
     def __post_init__(self) -> None:
         for name, check in _CHECKS.items():
@@ -155,4 +158,5 @@ _CHECKS = {
     "depth_scale": _depth_scale,
     "depth_range": _depth_range,
     "intrinsics": _intrinsics,
+    "skeleton": skeleton_name,
 }

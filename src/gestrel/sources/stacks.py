@@ -1,4 +1,4 @@
-"""Reading a stack of depth pictures from NumPy's `.npy` or MATLAB's `.mat`."""
+"""Reading a stack of depth pictures from NumPy's `.npy` or MATLAB's `.mat`, or of landmarks."""
 
 import math
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 from gestrel.core.errors import SourceError
 from gestrel.sources.files import check_file
 from gestrel.sources.frames import MIN_SIDE
+from gestrel.sources.landmarks import LandmarkSequence, is_landmarks
 from gestrel.sources.sequence import Picture, PictureSequence
 from gestrel.sources.settings import CameraSettings
 from gestrel.sources.source import Source
@@ -26,11 +27,15 @@ def open_stack(name: str, path: Path, variable: str | None, settings: CameraSett
     check_file(name, path)
     matlab = path.suffix.lower() == ".mat"
     stack = _load_matlab(name, path, variable) if matlab else _load_numpy(name, path)
+    is_depth = matlab or stack.ndim < 2 or set(stack.shape[:2]) in SENSOR_SIZES
+    if not is_depth and len(stack) and is_landmarks(stack[0], settings):
+        return LandmarkSequence(name, stack, settings)
     if stack.ndim == 4 and 1 in stack.shape[1:]:
         stack = stack.squeeze(stack.shape.index(1, 1))
     if stack.ndim != 3 or stack.size == 0 or stack.dtype.kind not in "uif":
         cause = f"holds {stack.dtype} of shape {stack.shape}, not a depth stack"
-        raise SourceError(name, cause, "Save numbers of shape (frames, height, width)")
+        remedy = "Save depth as (frames, height, width), or landmarks as (frames, joints, 2 or 3)"
+        raise SourceError(name, cause, remedy)
     if stack.dtype == np.uint8 and not settings.depth_range:
         remedy = "Give --depth-range NEAR FAR, the millimetres at 0 and at 255"
         raise SourceError(name, "holds 8-bit depth", remedy)

@@ -1,10 +1,11 @@
 """A fitted method with a learned threshold for each gesture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.methods.protocol import Arrays, Method
 
@@ -28,6 +29,19 @@ class Judge:
     def margins(self, scores: np.ndarray) -> np.ndarray:
         """How far (..., gestures) scores lie above the thresholds, in gaps."""
         return (scores - self.thresholds) / self.gap
+
+    def shifted(self, gaps: float | np.ndarray) -> "Judge":
+        """With its thresholds raised by so many gaps."""
+        return replace(self, thresholds=self.thresholds + gaps * self.gap)
+
+    def check(self, gestures: int) -> None:
+        """Raise ValueError unless its arrays fit each other, and a model of so many gestures."""
+        forms = {"gestures": "whole own", "thresholds": "real own"}
+        check_shapes({"gestures": self.gestures, "thresholds": self.thresholds}, forms)
+        check_within(self.gestures, 0, gestures - 1)
+        check_within(np.array([len(self.gestures), self.gap]), np.finfo(float).tiny)
+        if check := getattr(self.method, "check", None):
+            check(self.learned, len(self.gestures))
 
     def rank(self, readings: Sequence[Track]) -> list[tuple[int, float]]:
         """Each gesture with its margin, best match first, over several readings of one segment."""

@@ -1,10 +1,12 @@
 """Everything that spotting learns from the examples."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.methods.protocol import NO_GESTURE, Method
 from gestrel.motion.activity import movement
@@ -52,6 +54,12 @@ class Traits:
     dips: np.ndarray
     lulls: np.ndarray
 
+    def check(self, gestures: int) -> None:
+        """Raise ValueError unless each array has a row for each gesture."""
+        forms = dict.fromkeys(("durations", "movements", "lulls"), f"real {gestures}")
+        forms |= dict.fromkeys(("repeats", "held", "dips"), f"bool {gestures}")
+        check_shapes(_arrays_of(self), forms)
+
 
 @dataclass(frozen=True, slots=True)
 class Recogniser:
@@ -61,6 +69,23 @@ class Recogniser:
     variants: Judge | None
     templates: Templates
     traits: Traits
+
+    def tree(self) -> dict[str, Any]:
+        """As arrays and JSON values."""
+        return {name: part and _arrays_of(part) for name, part in _arrays_of(self).items()}
+
+    @classmethod
+    def from_tree(cls, tree: Mapping[str, Any], method: Method, gestures: int) -> "Recogniser":
+        """Undo `tree`. Each part checks its own arrays."""
+        shown = Judge(method, **tree["shown"])
+        variants = None if tree["variants"] is None else Judge(method, **tree["variants"])
+        templates, traits = Templates(**tree["templates"]), Traits(**tree["traits"])
+        for judge in filter(None, (shown, variants)):
+            judge.check(gestures)
+        check_within(shown.gestures, np.arange(gestures), np.arange(gestures))
+        templates.check()
+        traits.check(gestures)
+        return cls(shown, variants, templates, traits)
 
     def rank(self, segment: Track, *, bar: float = 0.0) -> list[tuple[int, float]]:
         """Gestures with their margins, best first. Other forms are tried if none reaches `bar`."""
@@ -88,6 +113,10 @@ class Recogniser:
             gesture, margin = self.shown.rank([unreturned])[0]
             if self.traits.held[gesture]:
                 yield gesture, margin - UNHELD_DOUBT
+
+
+def _arrays_of(part: Any) -> dict[str, Any]:
+    return {f.name: getattr(part, f.name) for f in fields(part) if f.name != "method"}
 
 
 def _readings(segment: Track) -> list[Track]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.motion.phases import has_stroke, stroke
 from gestrel.spotting.cycles import folded
@@ -34,6 +35,17 @@ class Templates:
     opens: np.ndarray
     closes: np.ndarray
     pauses: np.ndarray
+
+    def check(self) -> None:
+        """Raise ValueError unless the arrays fit each other."""
+        forms = {
+            "vectors": f"real rows {WIDTH}",
+            **dict.fromkeys(("places", "to_retraction", "to_end"), "whole rows"),
+            **dict.fromkeys(("opens", "closes"), "bool rows"),
+            "pauses": "real rows",
+        }
+        check_shapes({name: getattr(self, name) for name in forms}, forms)
+        check_within(self.places, 0, np.arange(len(self.places)))
 
 
 def templates_of(groups: Sequence[Sequence[Track]]) -> Templates:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from gestrel.core.errors import DataError, GestrelError
 from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
-from gestrel.model.examples import Example, Lesson, read_lesson
+from gestrel.model.dataset import Dataset, read_dataset
+from gestrel.model.examples import Example
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
@@ -41,7 +42,7 @@ class Teacher:
 
     def __init__(self, folder: Folder, kind: Kind) -> None:
         self._folder, self._kind = folder, kind
-        self._lessons: dict[Hashable, Lesson] = {}
+        self._datasets: dict[Hashable, Dataset] = {}
         self._learned: tuple[Hashable, Model | None] = ((), None)
 
     def teach(self, on_takes: Callable[[list[Take]], None] = lambda takes: None) -> Course:
@@ -52,8 +53,8 @@ class Teacher:
             takes = [Take(name, r, _version(r)) for name, r in recordings.items()]
             on_takes(takes)
             keys = [_key(take) for take in takes]
-            self._lessons = {k: self._lesson(k, t) for k, t in zip(keys, takes, strict=True)}
-            takes = [self._read(t, self._lessons[k]) for k, t in zip(keys, takes, strict=True)]
+            self._datasets = {k: self._dataset(k, t) for k, t in zip(keys, takes, strict=True)}
+            takes = [self._read(t, self._datasets[k]) for k, t in zip(keys, takes, strict=True)]
             contents = (*recordings, *keys)
             if contents != self._learned[0]:
                 self._learned = contents, self._learn(takes)
@@ -61,22 +62,22 @@ class Teacher:
             return Course(takes, None, str(error))
         return Course(takes, self._learned[1])
 
-    def _lesson(self, key: Hashable, take: Take) -> Lesson:
-        lesson = self._lessons.get(key)
-        if lesson is None or lesson.errors:
-            lesson = read_lesson([take.recording], Recipe(), CameraSettings())
-        return lesson
+    def _dataset(self, key: Hashable, take: Take) -> Dataset:
+        dataset = self._datasets.get(key)
+        if dataset is None or dataset.errors:
+            dataset = read_dataset([take.recording], Recipe().sampler, CameraSettings())
+        return dataset
 
-    def _read(self, take: Take, lesson: Lesson) -> Take:
-        if lesson.kind not in (None, self._kind):
-            fault = f"It is {lesson.kind} video, but the camera gives {self._kind}."
-            return replace(take, kind=lesson.kind, fault=fault)
-        examples = [example for _, example in lesson.examples]
+    def _read(self, take: Take, dataset: Dataset) -> Take:
+        if dataset.kind not in (None, self._kind):
+            fault = f"It is {dataset.kind} video, but the camera gives {self._kind}."
+            return replace(take, kind=dataset.kind, fault=fault)
+        examples = [example for _, example in dataset.examples]
         if label := take.recording.label:  # it may have been renamed since it was tracked
-            examples = [Example(label, take.name, example.track) for example in examples]
-        faults = [*lesson.errors, *(error for _, error in lesson.unusable)]
+            examples = [replace(example, label=label, name=take.name) for example in examples]
+        faults = [*dataset.errors, *(error for _, error in dataset.unusable)]
         fault = " ".join(f"{e.cause[:1].upper()}{e.cause[1:]}. {e.remedy}." for e in faults[:1])
-        return replace(take, kind=lesson.kind, examples=tuple(examples), fault=fault or None)
+        return replace(take, kind=dataset.kind, examples=tuple(examples), fault=fault or None)
 
     def _learn(self, takes: list[Take]) -> Model | None:
         examples = [example for take in takes for example in take.examples]

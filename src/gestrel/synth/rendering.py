@@ -7,7 +7,7 @@ import numpy as np
 
 from gestrel.core.body import Body
 from gestrel.core.errors import SettingError
-from gestrel.core.frame import Frame, Kind
+from gestrel.core.frame import VIDEO_KINDS, Frame, Kind
 from gestrel.synth.camera import Camera
 from gestrel.synth.figure import figure_solids, paint_face
 from gestrel.synth.performance import Performance
@@ -68,7 +68,7 @@ def true_bodies(
 
 def check_camera(kind: Kind | str, fps: float, size: tuple[int, int]) -> None:
     least, most = SIDE_LIMITS
-    if kind not in list(Kind):
+    if kind not in VIDEO_KINDS:
         raise SettingError(kind, "is not a kind of camera", "Choose colour or depth")
     if not 0 < fps <= MAX_FPS:
         raise SettingError(f"{fps} fps", "is out of range", f"Choose above 0 and up to {MAX_FPS}")

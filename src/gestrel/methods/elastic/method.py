@@ -8,11 +8,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gestrel.core.errors import SettingError
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.methods.elastic.views import NAMES, similarity, views_of
 from gestrel.methods.elastic.warping import bank_of, mutual_distances, warped_distances
 from gestrel.methods.protocol import BACKGROUND, NO_GESTURE, Arrays
 from gestrel.motion.channel import Channel
+from gestrel.motion.channels import BASIC, completed
 from gestrel.motion.edits import backwards
 from gestrel.motion.fingers import FINGERS
 
@@ -70,6 +72,16 @@ class Elastic:
         kept = np.delete(np.arange(len(labels)), fitted[~unlike])
         learned |= {f"{name}_bank": bank.take(kept, axis=2) for name, bank in banks.items()}
         return {**learned, "labels": np.maximum(labels[kept], NO_GESTURE), "weights": weights[kept]}
+
+    def check(self, learned: Arrays, gestures: int) -> None:
+        forms = {"labels": "whole examples", "weights": f"real examples {gestures}"}
+        sizes = check_shapes(learned, forms)
+        check_within(learned["labels"], NO_GESTURE, gestures - 1)
+        unseen = completed(Track(np.arange(3.0), {}), [c.name for c in (*BASIC, *self.channels)])
+        for name, view in views_of(unseen).items():
+            steps, width = view.shape
+            axes = check_shapes(learned, {f"{name}_axes": f"real {width} axes"})["axes"]
+            check_shapes(learned, {f"{name}_bank": f"real {steps} {axes + 1} examples"}, **sizes)
 
     def _regress(self, kernel: np.ndarray, labels: np.ndarray) -> np.ndarray:
         targets = labels[:, None] == np.arange(labels.max() + 1)

@@ -5,8 +5,6 @@ import numpy as np
 from gestrel.core.compiled import compiled
 
 _UNREACHED = np.float32(1e30)  # finite, because the kernel is compiled with fastmath
-GRAIN = 1 / 16
-"""The unit of a packed bank: a tenth of what two takes of a gesture differ by."""
 
 
 def bank_of(sequences: np.ndarray) -> np.ndarray:
@@ -14,30 +12,24 @@ def bank_of(sequences: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(sequences.transpose(1, 2, 0), np.float32)
 
 
-def packed(bank: np.ndarray) -> np.ndarray:
-    """The bank in one byte a number, for a model that must be small."""
-    return np.clip(np.round(bank / GRAIN), -127, 127).astype(np.int8)
-
-
 def warped_distances(sequence: np.ndarray, bank: np.ndarray, *, band: int) -> np.ndarray:
     """The mean Euclidean distance between matched steps, for each sequence in the bank.
 
     Args:
         sequence: (steps, width).
-        bank: From `bank_of` or `packed`, with the same steps and width.
+        bank: From `bank_of`, with the same steps and width.
         band: How many steps a match may stray from the diagonal.
     """
     if sequence.shape != bank.shape[:2]:
         raise ValueError(
             f"a sequence of shape {sequence.shape} does not fit a bank of {bank.shape}"
         )
-    unit = GRAIN if bank.dtype == np.int8 else 1
-    sequence = np.ascontiguousarray(sequence / unit, np.float32)
-    return _warp(sequence, bank, band, bank.shape[2]) * unit
+    sequence = np.ascontiguousarray(sequence, np.float32)
+    return _warp(sequence, bank, band, bank.shape[2])
 
 
 def mutual_distances(bank: np.ndarray, *, band: int) -> np.ndarray:
-    """`warped_distances` between every two sequences of a bank that is not packed."""
+    """`warped_distances` between every two sequences of a bank."""
     lower = np.zeros((bank.shape[2],) * 2, np.float32)
     for row, sequence in enumerate(np.ascontiguousarray(bank.transpose(2, 0, 1))):
         lower[row, :row] = _warp(sequence, bank, band, row)

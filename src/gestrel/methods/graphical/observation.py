@@ -7,12 +7,13 @@ import numpy as np
 from gestrel.core.track import Track
 from gestrel.methods.graphical.descriptors import Descriptors
 from gestrel.methods.pgse.weighting import weighted
-from gestrel.motion.changes import Hand, change_sequences
+from gestrel.motion.changes import change_sequences
 from gestrel.motion.dynamics import PLACE
 from gestrel.motion.entities import AMOUNT, END, KIND, PEAK_SPEED, START, TYPES, entity_table
 from gestrel.motion.histogram import histogram_of
 
-KINDS = len(Hand) * TYPES
+FEATURES = 10
+"""Of each entity: its middle, its length, two of vigour, its place and its move."""
 """Each hand's entities have types of their own."""
 
 

@@ -12,15 +12,18 @@ from typing import ClassVar
 
 import numpy as np
 
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.methods.graphical import crf, hcrf, hmm, mrf
-from gestrel.methods.graphical.observation import KINDS, Observation, observe
+from gestrel.methods.graphical.observation import FEATURES, Observation, observe
 from gestrel.methods.pgse.settings import check_range
 from gestrel.methods.pgse.svm import chi_squared
+from gestrel.methods.pgse.weighting import element_count
 from gestrel.methods.protocol import NO_GESTURE, Arrays
 from gestrel.motion.channel import Channel
 from gestrel.motion.dynamics import DYNAMICS
 from gestrel.motion.entities import ZONES
+from gestrel.motion.histogram import KINDS
 
 STILL = -100.0
 """The score of a segment without a stroke. Gestures score about −20, and others about −40."""
@@ -67,6 +70,15 @@ class _Graphical:
         preference, match = self._judge(learned, seen, nearest)
         return preference + np.minimum(match, match[preference.argmax()])
 
+    def check(self, learned: Arrays, gestures: int) -> None:
+        forms = {"examples": f"real examples {element_count()}", "labels": "whole examples"}
+        check_shapes(learned, forms)
+        check_within(learned["labels"], 0, gestures - 1)
+        check_within(learned["labels"].max(), gestures - 1)
+        _check_graph(self._model, learned, gestures)
+        if self._model in (crf, hcrf):
+            _check_graph(mrf, _matching_field(learned), gestures)
+
     def _fit(self, seen: list[Observation], labels: np.ndarray, options: Mapping) -> Arrays:
         return _fit_gestures(self._model, seen, labels, options)
 
@@ -93,9 +105,31 @@ class _Conditional(_Graphical):
     def _judge(
         self, learned: Arrays, seen: Observation, nearest: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        field = {n.removeprefix(_MATCH): a for n, a in learned.items() if n.startswith(_MATCH)}
         log_posterior = self._model.score(learned, [seen.strokes])[0, : len(nearest)]
-        return DOUBT * log_posterior, mrf.score(field, [seen.strokes])[0] - nearest
+        return DOUBT * log_posterior, mrf.score(_matching_field(learned), [seen.strokes])[
+            0
+        ] - nearest
+
+
+def _matching_field(learned: Arrays) -> Arrays:
+    return {n.removeprefix(_MATCH): a for n, a in learned.items() if n.startswith(_MATCH)}
+
+
+def _check_graph(model: ModuleType, learned: Arrays, gestures: int) -> None:
+    check_shapes(learned, {"zones": "whole", "scales": f"real 2 {KINDS} {FEATURES}"})
+    check_within(learned["zones"], *_RANGES["zones"])
+    zones, is_conditional = int(learned["zones"]), model in (crf, hcrf)
+    rows = KINDS * (1 + zones * is_conditional)
+    links = 2 * zones if model in (mrf, crf) else 2
+    models, states = ("1", "classes") if model is crf else ("classes", "states")
+    forms = {
+        "weights": f"real {rows} {1 + 2 * FEATURES} {models} {states}",
+        "pairwise": f"real {links} {models} {states} {states}",
+    }
+    sizes = check_shapes(learned, forms)
+    check_within(min(sizes.values()), 1)
+    check_within(sizes["classes"], gestures, gestures + is_conditional)
+    check_within(learned["pairwise"], -700, 700)  # they are exponentiated
 
 
 def _fit_gestures(

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from gestrel.core.shapes import check_shapes
 from gestrel.core.track import Track
 from gestrel.methods.pgse.settings import check_range
 from gestrel.methods.pgse.svm import fit_svm, svm_scores
-from gestrel.methods.pgse.weighting import weighted
+from gestrel.methods.pgse.weighting import element_count, weighted
 from gestrel.methods.protocol import Arrays
 from gestrel.motion.channel import Channel
 from gestrel.motion.dynamics import DYNAMICS
@@ -47,6 +48,15 @@ class Pgse:
 
     def score(self, learned: Arrays, segment: Track) -> np.ndarray:
         return svm_scores(learned, self._histogram(segment))
+
+    def check(self, learned: Arrays, gestures: int) -> None:
+        forms = {
+            "supports": f"real examples {element_count(sparseness=self.sparseness)}",
+            "weights": f"real {gestures} examples",
+            "biases": f"real {gestures}",
+            "gamma": "real",
+        }
+        check_shapes(learned, forms)
 
     def _histogram(self, segment: Track) -> np.ndarray:
         return weighted(entity_histogram(segment), sparseness=self.sparseness)

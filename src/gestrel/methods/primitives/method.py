@@ -7,10 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from gestrel.core.errors import SettingError
+from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.methods.primitives.alphabet import learn_alphabet
 from gestrel.methods.primitives.editing import Costs
-from gestrel.methods.primitives.features import describe, moving_clouds
+from gestrel.methods.primitives.features import FEATURES, describe, moving_clouds
 from gestrel.methods.primitives.search import SubstringSearch
 from gestrel.methods.primitives.spelling import (
     NO_LETTER,
@@ -21,7 +22,7 @@ from gestrel.methods.primitives.spelling import (
 )
 from gestrel.methods.protocol import NO_GESTURE, Arrays
 from gestrel.motion.channel import Channel
-from gestrel.motion.cloud import STEP, cloud_channel
+from gestrel.motion.cloud import COLUMNS, STEP, cloud_channel
 
 MOST_STRINGS = 32
 """Kept for one gesture, at random if there are more. It bounds the time that a score takes."""
@@ -131,6 +132,19 @@ class Primitives:
         votes = np.clip(-(-members.sum(axis=1) // EXAMPLES_PER_VOTE), 1, self.votes)
         mean = nearest.cumsum(axis=1)[np.arange(len(members)), votes - 1] / votes
         return 1 - self.leftover - mean
+
+    def check(self, learned: Arrays, gestures: int) -> None:
+        forms = {
+            "means": f"real letters {FEATURES}",
+            "precisions": f"real letters {FEATURES} {FEATURES}",
+            "clouds": f"real letters {COLUMNS}",
+            "unlikeness": "real letters letters",
+            "strings": "whole strings places",
+            "members": f"bool {gestures} strings",
+        }
+        letters = check_shapes(learned, forms)["letters"]
+        check_within(learned["strings"], NO_LETTER, letters - 1)
+        check_within((learned["strings"] != NO_LETTER).sum(axis=1), 1)
 
     def spell(self, learned: Arrays, segment: Track) -> tuple[np.ndarray, np.ndarray]:
         """The times of the ticks at which something moves, and each one's letter before pruning."""
