@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,9 @@ def files(tmp_path_factory):
     for copy in ("clip.mkv", "throw.mkv"):
         shutil.copy(folder / "stream.mkv", folder / copy)
     shutil.copy(folder / "monday.mp4", folder / "wave.mp4")
-    (folder / "actions.toml").write_text('[[action]]\ngesture = "wave"\ncommand = ["touch", "x"]\n')
+    (folder / "actions.toml").write_text(
+        f"[[action]]\ngesture = 'wave'\ncommand = ['{sys.executable}', '-V']\n"
+    )
     gestrel.train(folder / "gestures").save(folder / "mine.gestrel")
     return folder
 

@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -83,10 +82,10 @@ def test_two_jobs_spot_train_and_evaluate_as_one_does(
 
 
 def test_a_process_that_dies_costs_only_its_own_item():
-    harmless, fatal = signal.SIGCONT, signal.SIGKILL
+    harmless, fatal = "0", "__import__('os')._exit(1)"
     with local_jobs(2):
-        placed = as_done(signal.raise_signal, [harmless, fatal, harmless, fatal, harmless], int)
-        assert list(in_order(placed)) == [None, fatal, None, fatal, None]
+        placed = as_done(eval, [harmless, fatal, harmless, fatal, harmless], str)
+        assert list(in_order(placed)) == [0, fatal, 0, fatal, 0]
 
 
 def test_a_cluster_gives_the_same_although_it_loses_a_worker(run, model, alone, tmp_path):

@@ -73,7 +73,7 @@ def test_the_manuals_actions_are_valid(tmp_path):
     blocks = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert blocks
     for block in blocks:
-        (file := tmp_path / "actions.toml").write_text(block)
+        (file := tmp_path / "actions.toml").write_text(block.replace('"printf"', PYTHON))
         assert load_actions(file, LABELS).actions
 
 

@@ -1,6 +1,7 @@
 """Changes to the folder: undone, interrupted, refused."""
 
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,13 @@ def test_a_full_disk_changes_nothing(taught, name, full_disk):
         CHANGES[name](folder)
     assert contents(taught) == before
     assert list((taught / ".studio").iterdir()) == []
+
+
+def test_a_take_can_be_deleted_while_it_is_being_read(taught):
+    with (taught / "wave/ann_1.mkv").open("rb") as take:
+        threading.Timer(0.2, take.close).start()
+        Folder(taught).delete("wave/ann_1.mkv")
+    assert "wave/ann_1.mkv" not in contents(taught)
 
 
 def test_a_moved_take_keeps_the_settings_of_its_old_folder(taught):

@@ -37,12 +37,16 @@ def test_a_file_plays_again_after_a_gap_that_breaks_the_track(video):
 
 
 def test_a_lost_source_is_explained_until_it_is_back(video):
-    frames, troubles = [], []
-    with camera(video, frames.append, troubles.append):
-        away = video.rename(video.with_name("away.mkv"))
-        assert "camera.mkv" in wait_until(lambda: troubles)[0]
+    frames, troubles, places = [], [], [video]
+
+    def connect():
+        return open_source(places[-1])
+
+    with Camera(connect, on_frame=frames.append, on_trouble=troubles.append, speed=20):
+        places.append(video.with_name("away.mkv"))
+        assert "away.mkv" in wait_until(lambda: troubles)[0]
         seen = len(frames)
-        away.rename(video)
+        places.append(video)
         wait_until(lambda: troubles[-1] is None and len(frames) > seen)
 
 

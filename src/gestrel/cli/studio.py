@@ -1,6 +1,7 @@
 """`gestrel studio`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -33,12 +34,14 @@ def command(
     """
     from gestrel.core.frame import Kind
     from gestrel.sources import CameraSettings, open_source
+    from gestrel.sources.takes import recording_settings
     from gestrel.studio import Studio
     from gestrel.web import Camera
 
     prefer = Kind.COLOUR if colour else None
+    settings = recording_settings(source, Path(folder), CameraSettings(**camera))
     feed = Camera(
-        partial(open_source, source, CameraSettings(**camera), prefer=prefer),
+        partial(open_source, source, settings, prefer=prefer),
         on_frame=lambda frame: studio.see(frame),
         on_trouble=lambda trouble: studio.preview.explain(trouble),
     )

@@ -11,6 +11,7 @@ from gestrel.core.errors import GestrelError, SettingError
 from gestrel.core.event import Event
 from gestrel.outputs import Action, Dispatcher, Report, check_actions, read_actions, try_action
 from gestrel.outputs.actions_file import MOST_ACTIONS
+from gestrel.outputs.targets.keyboards import prepare_keyboard
 from gestrel.sources.names import folded
 from gestrel.studio.folder import ACTIONS_FILE as FILE
 from gestrel.studio.folder import Folder
@@ -24,6 +25,7 @@ class Bindings:
     """Actions are numbered as in the file, and act only while switched on."""
 
     def __init__(self, folder: Folder, on_report: Callable[[Report], None]) -> None:
+        prepare_keyboard()  # the page's commands run on other threads
         self.path = folder.root / FILE
         self._history, self._on_report = folder.history, on_report
         self._dispatcher: Dispatcher | None = None

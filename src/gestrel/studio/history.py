@@ -21,6 +21,10 @@ MOST_STEPS = 100
 """Changes that can be undone. What an older one deleted is then gone for good."""
 ABANDONED_AFTER = 3600
 """Seconds after which a draft is a killed studio's, and not another's that is still running."""
+IN_USE_PATIENCE = 30
+"""Seconds to wait for a take that is being read, which Windows will not move."""
+IN_USE_ERRORS = (5, 32)
+"""Windows' codes for a folder that holds an open file, and for the file itself."""
 JOURNAL = "moves.json"
 PLANNED, DOING, DONE, UNDOING, UNDONE = ".planned", ".doing", ".done", ".undoing", ".undone"
 """A step's state is its folder's suffix, since a full disk still allows a rename."""
@@ -175,7 +179,7 @@ class History:
             raise DataError(target, "exists already", "Move it out of the way")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            source.rename(target)
+            _rename_when_closed(source, target)
         finally:
             self._tidy(source.parent)
             self._tidy(target.parent)
@@ -219,3 +223,15 @@ class History:
             raise OutputError(self._root, cause, remedy) from error
         except OutputError as error:
             raise OutputError(self._root, error.cause, remedy) from error
+
+
+def _rename_when_closed(source: Path, target: Path) -> None:
+    deadline = time.monotonic() + IN_USE_PATIENCE
+    while True:
+        try:
+            source.rename(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in IN_USE_ERRORS or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
