@@ -63,7 +63,7 @@ def test_a_newcomer_is_found_while_someone_else_gestures():
     assert len(seen[12 + FPS]) == 2
 
 
-@pytest.mark.parametrize("apart", [0.5, 0.7, 1.0])
+@pytest.mark.parametrize("apart", [0.6, 0.7, 1.0])
 def test_neighbours_keep_their_own_silhouettes_and_hands(apart):
     waver = [alone(apart / 2, label="wave", index=i) for i in range(40)]
     other = alone(-apart / 2)

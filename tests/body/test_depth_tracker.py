@@ -243,3 +243,30 @@ def test_parts_box_the_head_and_the_hand_and_the_limb_tree_leads_to_it():
     assert np.linalg.norm(leading - true[Joint.RIGHT_HAND]) < 0.15
     lifted = frames[0].intrinsics.lift(np.column_stack([parts.pixels, parts.positions[:, 2]]))
     np.testing.assert_allclose(lifted, parts.positions, atol=1e-3)
+
+
+def with_holed_chest(frame, truth):
+    (x, y, _), unit = truth.neck, truth.shoulder_width
+    rows, columns = np.indices(frame.image.shape)
+    hole = np.hypot((columns - x) / 0.5, (rows - y - 0.3 * unit) / 0.4) < unit
+    return replace(frame, image=np.where(hole, np.float32(0), frame.image)), 0
+
+
+def with_shoulder_cut(frame, truth):
+    left = round(truth.neck[0] - 0.3 * truth.shoulder_width)
+    camera = replace(frame.intrinsics, cx=frame.intrinsics.cx - left)
+    return replace(frame, image=frame.image[:, left:].copy(), intrinsics=camera), left
+
+
+@pytest.mark.parametrize("desk", [False, True])
+@pytest.mark.parametrize("spoil", [with_holed_chest, with_shoulder_cut])
+def test_a_head_is_found_above_a_chest_that_is_partly_missing(spoil, desk):
+    performance, found = perform("stand", seed=1), 0
+    for scene in (Scene.random(seed, desk=desk) for seed in range(10)):
+        truth = next(true_bodies(performance, scene))
+        frame, left = spoil(next(render(performance, scene, kind="depth")), truth)
+        for seen in DepthTracker().observe(frame):
+            miss = seen.body.joints[Joint.HEAD, :2] + (left, 0) - truth.joints[Joint.HEAD, :2]
+            assert np.linalg.norm(miss) < 0.25 * truth.shoulder_width
+            found += seen.body.confidence[Joint.HEAD] >= SEEN
+    assert found >= 8

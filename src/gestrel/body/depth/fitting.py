@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gestrel.body.depth.bust import (
+    ABOVE_SHOULDERS,
     BELLY,
+    BESIDE_HEAD,
     CHEST,
     HEAD,
+    HEAD_RISE,
     Bust,
 )
 from gestrel.body.depth.grid import Grid, pixel_of
@@ -23,8 +26,19 @@ LEAN_COST = 5.0
 """Probes' worth of evidence that each radian of lean must earn, since people are mostly upright."""
 COVERED = 0.55
 """How solid a cell counts when something nearer hides it: it could be either."""
+HOLE = 0.6
+"""How solid a cell of the trunk counts when it has no reading, as dark or shiny cloth has none."""
+MIN_BACKDROP = 0.25
+"""The share of the room round the head that must be read for a missing reading to be a hole.
+With less, the room has been blanked or is out of range, and a missing reading is the room."""
+MIN_HOLES = 0.15
+"""The share of a chest that must be unread to have holes. Less is the shadow of an arm."""
 OUT_OF_VIEW = 0.8
 """How well a probe outside the picture agrees. Less, and a cut-off head slides onto the chest."""
+MOST_HIDDEN = 0.35
+"""The share of a bust that may be covered while its outline still says who and where it is."""
+ROUND = 0.6
+"""The `dome` of a head. Real ones mostly have over 0.7, and walls and boxes under 0.3."""
 LIKENESS = 20.9
 """Of a possible 27. People at rest score about 24, and shelves seldom over 20."""
 
@@ -38,8 +52,10 @@ class Fit:
         in_view: For each group, the share that lies within the picture.
         quality: The share of all probes in view that agree.
         hidden: The share of inner probes that something nearer covers.
+        holes: The share of the chest's probes in view that fell in holes, and so say nothing.
         roundness: The share of the flatter shoulder's outline that curves away.
         upright: The share of the chest that lies at one depth. A floor or a shelf has little.
+        dome: The share of directions in which the head curves away on both sides, like a ball.
         back: The depth beyond which a reading was taken for the room.
     """
 
@@ -48,8 +64,10 @@ class Fit:
     in_view: np.ndarray
     quality: float
     hidden: float
+    holes: float
     roundness: float
     upright: float
+    dome: float
     back: float
 
     @property
@@ -61,11 +79,33 @@ class Fit:
         return bool(solid and stands_out and self.hidden < 0.9)
 
     @property
+    def is_promising(self) -> bool:
+        """It may be a person's at another size. Most of a room is flat, or has no shoulders."""
+        if self.in_view[HEAD] < 0.5:
+            return self.roundness > 0 or self.dome > 0
+        stands_out = self.agreement[BESIDE_HEAD] > 0.2 or self.dome > ROUND
+        return bool(self.agreement[HEAD] > 0.5 and stands_out)
+
+    @property
     def is_person(self) -> bool:
         """The outline is so like a person's that no earlier frame is needed to believe it."""
-        head, chest, belly, beside_head, above_shoulders, beside_arms = self.agreement
-        if chest < 0.75 or self.in_view[CHEST] < 0.8 or self.hidden > 0.35:
+        if self.agreement[CHEST] < 0.75 or self.hidden > MOST_HIDDEN:
             return False
+        is_whole = self.in_view[CHEST] >= 0.8 and self.holes < 0.2
+        return (is_whole and self._is_like_a_bust) or self._has_clear_head
+
+    @property
+    def _has_clear_head(self) -> bool:
+        """A round head makes up for a chest that is partly in holes or out of the picture."""
+        shaped = self.agreement[HEAD] > 0.75 and self.agreement[BESIDE_HEAD] > 0.7
+        shaped = shaped and self.agreement[ABOVE_SHOULDERS] > 0.4 and self.quality > 0.84
+        is_in_view = self.in_view[HEAD] > 0.75 and self.in_view[CHEST] * (1 - self.holes) > 0.35
+        is_round = self.dome > ROUND or self.quality > 0.92  # far away, noise drowns the curve
+        return bool(shaped and is_in_view and is_round and self.upright > 0.35)
+
+    @property
+    def _is_like_a_bust(self) -> bool:
+        head, chest, belly, beside_head, above_shoulders, beside_arms = self.agreement
         if self.in_view[HEAD] < 0.5:  # only the shoulders can tell a person from a cupboard
             whole = chest > 0.9 and (head > 0.6 or self.in_view[HEAD] == 0)
             shaped = self.roundness > 0.4 and self.upright > 0.6
@@ -95,19 +135,27 @@ def fit(grid: Grid, guess: Bust, *, radius: float, stiffness: float) -> Fit:
     leans = np.array([lean - LEAN_STEP, lean, lean + LEAN_STEP])
     reach = max(round(radius * scale), 1)
     probes = guess.probes
-    slab = z - IN_FRONT * guess.size, _back(grid.depth, x, y, z, guess.size, scale)
-    x, y, lean = _search(grid.depth, probes, x, y, slab, scale, leans, reach, stiffness)
-    z, upright = _chest_depth(grid.depth, x, y, z, slab, scale)
-    evidence = _inspect(grid.depth, probes, x, y, z, slab, scale, lean)
+    back, has_backdrop = _back(grid.depth, x, y, z, guess.size, scale)
+    is_holed = has_backdrop and _unread_share(grid.depth, x, y, scale) > MIN_HOLES
+    slab = z - IN_FRONT * guess.size, back
+    x, y, lean = _search(grid.depth, probes, x, y, slab, is_holed, scale, leans, reach, stiffness)
+    z, upright = _chest_depth(grid.depth, x, y, z, slab, is_holed, scale)
+    evidence = _inspect(grid.depth, probes, x, y, z, slab, is_holed, scale, lean)
+    dome = _dome(grid.depth, x, y, slab[1], scale, lean)
     fx, fy, cx, cy = grid.lens
     neck = np.array([(x - cx) * z / fx, (y - cy) * z / fy, z])
-    return Fit(Bust(neck, guess.size, lean, guess.breadth), *evidence, upright, slab[1])
+    return Fit(Bust(neck, guess.size, lean, guess.breadth), *evidence, upright, dome, back)
 
 
 @fast_kernel
-def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float) -> float:
-    """The depth at which the room begins: most of the way to whatever is seen past the head."""
-    total, count = 0.0, 0
+def _back(
+    depth: np.ndarray, x: float, y: float, z: float, size: float, scale: float
+) -> tuple[float, bool]:
+    """The depth at which the room begins, and whether the room is read at all.
+
+    It begins most of the way to whatever is seen past the head.
+    """
+    total, count, read = 0.0, 0, 0
     for right in (-0.32, -0.26, -0.2, 0.2, 0.26, 0.32):
         for down in (-0.3, -0.2, -0.1):
             i, j = max(round(y + down * scale), 0), round(x + right * scale)
@@ -115,8 +163,19 @@ def _back(depth: np.ndarray, x: float, y: float, z: float, size: float, scale: f
                 gap = depth[i, j] - z if depth[i, j] > 0 else np.inf
                 if gap > 0.1:
                     total += min(0.7 * gap, BEHIND * size)
-                    count += 1
-    return z + (total / count if count else BEHIND * size)
+                    count, read = count + 1, read + (gap < np.inf)
+    return z + (total / count if count else BEHIND * size), read > MIN_BACKDROP * count
+
+
+@fast_kernel
+def _unread_share(depth: np.ndarray, x: float, y: float, scale: float) -> float:
+    """Of the part of the chest that is in view."""
+    unread = cells = 0
+    half = round(0.18 * scale)
+    for i in range(max(round(y), 0), min(round(y + 0.25 * scale), depth.shape[0])):
+        for j in range(max(round(x) - half, 0), min(round(x) + half + 1, depth.shape[1])):
+            unread, cells = unread + (depth[i, j] == 0), cells + 1
+    return unread / max(cells, 1)
 
 
 @fast_kernel
@@ -126,6 +185,7 @@ def _search(
     x: float,
     y: float,
     slab: tuple[float, float],
+    is_holed: bool,
     scale: float,
     leans: np.ndarray,
     reach: int,
@@ -135,15 +195,19 @@ def _search(
     side, margin = 2 * reach + 1, int(0.42 * scale) + 2
     left, top = round(x) - reach - margin, round(y) - reach - margin
     span = side + 2 * margin
-    solid = np.empty((2, span, span), np.float32)  # as outer and as inner probes read it
+    solid = np.empty(
+        (3, span, span), np.float32
+    )  # for probes outside, in the head and in the trunk
     for i in range(span):
         for j in range(span):
             if 0 <= top + i < depth.shape[0] and 0 <= left + j < depth.shape[1]:
                 z = depth[top + i, left + j]
                 value = 0.0 if z == 0 or z > slab[1] else 1.0 if z > slab[0] else COVERED
                 solid[0, i, j] = solid[1, i, j] = value
+                solid[2, i, j] = HOLE if z == 0 and is_holed else value
             else:
-                solid[0, i, j], solid[1, i, j] = 1 - OUT_OF_VIEW, OUT_OF_VIEW
+                solid[0, i, j] = 1 - OUT_OF_VIEW
+                solid[1, i, j] = solid[2, i, j] = OUT_OF_VIEW
     scores = np.zeros((len(leans), side, side), np.float32)
     for k in range(len(leans)):
         cos, sin = scale * np.cos(leans[k]), scale * np.sin(leans[k])
@@ -151,7 +215,7 @@ def _search(
             u = margin + round(cos * probes[p, 0] - sin * probes[p, 1])
             v = margin + round(sin * probes[p, 0] + cos * probes[p, 1])
             weight = np.float32(probes[p, 3])
-            layer = solid[int(weight > 0)]
+            layer = solid[0 if weight < 0 else 1 if probes[p, 2] == HEAD else 2]
             for i in range(side):
                 for j in range(side):
                     scores[k, i, j] += weight * layer[np.uint64(v + i), np.uint64(u + j)]
@@ -183,11 +247,12 @@ def _inspect(
     y: float,
     z: float,
     slab: tuple[float, float],
+    is_holed: bool,
     scale: float,
     lean: float,
-) -> tuple[np.ndarray, np.ndarray, float, float, float]:
+) -> tuple[np.ndarray, np.ndarray, float, float, float, float]:
     """A `Fit`'s fields from `agreement` to `roundness`."""
-    agreement, in_view, count = np.zeros(6), np.zeros(6), np.zeros(6)
+    agreement, in_view, holes, count = np.zeros(6), np.zeros(6), np.zeros(6), np.zeros(6)
     seen, hidden = np.zeros(len(probes)), 0
     cos, sin = scale * np.cos(lean), scale * np.sin(lean)
     for p in range(len(probes)):
@@ -198,6 +263,9 @@ def _inspect(
         if not (0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]):
             continue
         in_view[group] += 1
+        if depth[i, j] == 0 and is_holed and group in (CHEST, BELLY):
+            holes[group] += 1
+            continue
         solid = 0 < depth[i, j] <= slab[1]
         if group == BELLY:  # a floor would run towards the camera here
             solid = solid and depth[i, j] > slab[0]
@@ -206,10 +274,11 @@ def _inspect(
             hidden += depth[i, j] < slab[0]
             seen[p] = depth[i, j] if depth[i, j] > slab[0] else 0.0
     covered = hidden / max(in_view[HEAD] + in_view[CHEST], 1.0)
+    holed = holes[CHEST] / max(in_view[CHEST], 1.0)
     agreeing = visible = 0.0
     for group in range(6):
-        agreeing, visible = agreeing + agreement[group], visible + in_view[group]
-        agreement[group] /= max(in_view[group], 1.0)
+        agreeing, visible = agreeing + agreement[group], visible + in_view[group] - holes[group]
+        agreement[group] /= max(in_view[group] - holes[group], 1.0)
         in_view[group] /= count[group]
     half = len(probes) // 2
     roundness = 1.0
@@ -219,12 +288,38 @@ def _inspect(
             if seen[p] > 0 and probes[p, 2] == CHEST and abs(probes[p, 0]) > 0.06:
                 rim, curved = rim + 1, curved + (seen[p] > z + 0.015)
         roundness = min(roundness, curved / max(rim, 1))
-    return agreement, in_view, agreeing / max(visible, 1.0), covered, roundness
+    return agreement, in_view, agreeing / max(visible, 1.0), covered, holed, roundness
+
+
+@fast_kernel
+def _dome(depth: np.ndarray, x: float, y: float, back: float, scale: float, lean: float) -> float:
+    """`Fit.dome`. Comparing opposite points with the middle cancels a tilt, so a plane has none."""
+    x, y = x + HEAD_RISE * scale * np.sin(lean), y - HEAD_RISE * scale * np.cos(lean)
+    tried = curved = 0
+    for radius in (0.045, 0.06):
+        for way in range(8):
+            right, down = radius * np.cos(way * np.pi / 8), 1.3 * radius * np.sin(way * np.pi / 8)
+            bulge = 0.0
+            for side in (-1, 0, 1):
+                i, j = round(y + side * down * scale), round(x + side * right * scale)
+                inside = 0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]
+                if not (inside and 0 < depth[i, j] <= back):
+                    break
+                bulge += depth[i, j] / 2 if side else -depth[i, j]
+            else:
+                tried, curved = tried + 1, curved + (0.006 < bulge < 0.1)
+    return curved / max(tried, 6)
 
 
 @fast_kernel
 def _chest_depth(
-    depth: np.ndarray, x: float, y: float, z: float, slab: tuple[float, float], scale: float
+    depth: np.ndarray,
+    x: float,
+    y: float,
+    z: float,
+    slab: tuple[float, float],
+    is_holed: bool,
+    scale: float,
 ) -> tuple[float, float]:
     """The chest's depth and `Fit.upright`. Arms lie before it, so a far quantile anchors it."""
     readings, count, in_view = np.empty(64), 0, 0
@@ -232,7 +327,7 @@ def _chest_depth(
         i = round(y + scale * (point // 8 * 0.045 - 0.09))
         j = round(x + scale * (point % 8 - 3.5) * 0.03)
         inside = 0 <= i < depth.shape[0] and 0 <= j < depth.shape[1]
-        in_view += inside
+        in_view += inside and not (is_holed and depth[i, j] == 0)
         if inside and max(slab[0] - 0.1, 0.0) < depth[i, j] < slab[1]:
             readings[count] = depth[i, j]
             count += 1

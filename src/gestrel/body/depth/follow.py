@@ -8,8 +8,8 @@ from statistics import median
 
 import numpy as np
 
-from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, Bust
-from gestrel.body.depth.fitting import Fit, fit
+from gestrel.body.depth.bust import ABOVE_SHOULDERS, BESIDE_ARMS, CHEST, Bust
+from gestrel.body.depth.fitting import MOST_HIDDEN, Fit, fit
 from gestrel.body.depth.grid import Grid, pixel_of
 from gestrel.body.depth.search import cell_step, grid_around, people
 from gestrel.body.depth.stillness import StillnessTest
@@ -44,8 +44,6 @@ LONGEST_LOSS = 3.0
 """Seconds for which a person may go unseen and still be the same person afterwards."""
 LONGEST_POOR_REST = 5.0
 """Seconds after which something motionless that fits badly is taken for the chair they left."""
-MOST_HIDDEN = 0.35
-"""The share of a bust that another person may cover before the fit is dragged along by them."""
 VELOCITY_RATE = 4.0
 """Per second: velocity is averaged over about a quarter of a second, which is half a stride."""
 JITTER = 0.02
@@ -193,7 +191,8 @@ class Follower:
 
     def _measure(self) -> None:
         """Refine the size from the width of the shoulders, whenever both arms hang."""
-        if self.fit.agreement[ABOVE_SHOULDERS] < 0.5 or self.fit.agreement[BESIDE_ARMS] < 0.3:
+        agreement = self.fit.agreement
+        if min(agreement[CHEST], agreement[ABOVE_SHOULDERS]) < 0.5 or agreement[BESIDE_ARMS] < 0.3:
             return
         x, y, z = pixel_of(self.grid.camera, self.bust.neck)
         cell = z / self.grid.camera.fx

@@ -20,6 +20,8 @@ DISSECTION_INTERVAL = 0.19
 """Seconds between the outlines that correct the head and hands. Continuity carries them between."""
 DISCORD = 0.04
 """Metres between the outline's head and the model's from which every frame is dissected."""
+MIN_MOVE = 0.15
+"""Metres that a head or a hand must go for a figure to have shown that it is not furniture."""
 
 _HANDS = slice(Joint.LEFT_HAND, Joint.RIGHT_HAND + 1)
 _NO_LEADS = np.full((2, 3), np.nan)
@@ -30,11 +32,15 @@ class Person:
 
     Attributes:
         number: Their id; 0 until they are first reported.
+        has_moved: Their head or a hand has left the place where it was found.
+        clarity: The best that the model has fitted them.
     """
 
     def __init__(self, follower: Follower) -> None:
         self.follower, self.number = follower, 0
+        self.has_moved, self.clarity = False, follower.fit.quality
         self._hands, self._nod = Hands(), np.zeros(3)
+        self._start: np.ndarray | None = None
         self._dissected = -np.inf
         self._last: tuple[Body, Dissection] | None = None
 
@@ -69,6 +75,8 @@ class Person:
         joints, confidence = np.full((len(Joint), 3), np.nan), np.zeros(len(Joint))
         joints[Joint.HEAD], confidence[Joint.HEAD] = head, follower.fit.head_confidence
         joints[_HANDS], confidence[_HANDS] = self._hands.places, self._hands.confidence
+        self.clarity = max(self.clarity, follower.fit.quality)
+        self.has_moved = self.has_moved or self._has_left_start(joints * view.scale)
         body = Body(
             person=self.number,
             neck=np.array(pixel_of(frame.intrinsics, bust.neck)),
@@ -80,6 +88,11 @@ class Person:
         )
         self._last = body, dissection
         return body
+
+    def _has_left_start(self, joints: np.ndarray) -> bool:
+        if self._start is None:
+            self._start = joints
+        return bool((np.square(joints - self._start).sum(axis=1) > MIN_MOVE**2).any())
 
     def _needs_outline(self, time: float) -> bool:
         is_recent = 0 <= time - self._dissected < DISSECTION_INTERVAL

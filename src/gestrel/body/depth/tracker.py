@@ -26,12 +26,16 @@ CUT_SHARE = 0.5
 """The share of the view that must change at once for a cut; a passer-by changes less."""
 STIR_SHARE = 0.02
 """The share whose change has an empty room searched at once. Flickering edges change less."""
-IDLE_INTERVAL = 0.12
-"""Seconds between searches while someone is missing, or the room is empty and nothing stirs."""
+SEARCH_INTERVAL = 0.12
+"""Seconds between searches while someone is missing, or something moves in an empty room."""
+VIGILANCE = 1.5
+"""Seconds for which those go on after the last change, since noise can hide a figure."""
 NEWCOMER_INTERVAL = 0.3
 """Seconds between searches while something moves that is nobody's: less than raising a hand."""
 LONGEST_INTERVAL = 3.0
-"""Seconds between searches otherwise, for someone who was missed within another's reach."""
+"""Seconds between searches otherwise, for someone who was missed."""
+CLEAR_FIT = 0.86
+"""The quality below which a figure that never moves may be a coat on a stand."""
 
 
 class DepthTracker(Tracker):
@@ -45,7 +49,7 @@ class DepthTracker(Tracker):
         self._overview = np.empty((0, 0), np.float32)
         self._planes = np.empty((0, 9))
         self._searched_view: Grid | None = None
-        self._searched = self._surveyed = -np.inf
+        self._searched = self._stirred = self._surveyed = -np.inf
 
     @property
     def parts(self) -> Parts | None:
@@ -70,16 +74,24 @@ class DepthTracker(Tracker):
 
         observations, self._observed = [], {}
         for person in self._people:
-            if person.follower.is_seen and self._is_in_region(frame, person):
+            if not (person.follower.is_seen and self._is_in_region(frame, person)):
+                continue
+            body = person.body(frame, self._planes, self._busts(but=person))
+            if body and not self._may_be_furniture(person):
                 person.number = person.number or next(self._numbers)
-                if body := person.body(frame, self._planes, self._busts(but=person)):
-                    observations.append(Observation(person.number, frame, body))
-                    self._observed[person.number] = person
+                observations.append(Observation(person.number, frame, body))
+                self._observed[person.number] = person
         return observations
 
     def _busts(self, but: Person | None = None) -> list[Bust]:
         """Of those who are seen."""
         return [p.follower.bust for p in self._people if p.follower.is_seen and p is not but]
+
+    def _may_be_furniture(self, person: Person) -> bool:
+        """A doubtful figure is reported only once it moves, or for want of a clearer one."""
+        if person.has_moved or person.clarity >= CLEAR_FIT:
+            return False
+        return any(p.follower.is_seen and p.clarity > person.clarity for p in self._people)
 
     def _follow(self, frame: Frame) -> None:
         for person in self._people:
@@ -89,14 +101,18 @@ class DepthTracker(Tracker):
 
     def _is_search_due(self, time: float, overview: Grid, change: float) -> bool:
         busts, waited = self._busts(), time - self._searched
-        if self._searched_view is None or not 0 <= waited < LONGEST_INTERVAL:
+        if self._searched_view is None or (not busts and change > STIR_SHARE):
+            self._stirred = time
             return True
-        if not busts and change > STIR_SHARE:
+        if not 0 <= waited < LONGEST_INTERVAL:
             return True
-        if not busts or len(busts) < len(self._people):
-            return waited >= IDLE_INTERVAL
-        is_due = waited >= NEWCOMER_INTERVAL
-        return is_due and has_room_changed(self._searched_view, overview, busts)
+        if len(busts) < len(self._people):
+            return waited >= SEARCH_INTERVAL
+        if waited < (NEWCOMER_INTERVAL if busts else SEARCH_INTERVAL):
+            return False
+        if has_room_changed(self._searched_view, overview, busts):
+            self._stirred = time
+        return time - self._stirred <= (0.0 if busts else VIGILANCE)
 
     def _search(self, frame: Frame) -> None:
         for found in people(frame, lambda bust: not any(map(bust.overlaps, self._busts()))):
