@@ -58,6 +58,15 @@ def test_synth_writes_a_gesture_folder_and_never_overwrites_it(run, tmp_path):
     assert "exists already" in run(*arguments).errors[0]
 
 
+def test_synth_films_fingers_in_colour_with_idle_hands_as_the_rest(run, tmp_path):
+    options = ["--lone-hand", "--gestures", "ok,swipe-left,_other", "--people", 1, "--takes", 1]
+    assert run("synth", tmp_path, *options, *SMALL).status == 0
+    recordings = find_recordings(tmp_path)
+    assert {r.label for r in recordings} == {"ok", "swipe-left", "_other"}
+    assert {r.path.suffix for r in recordings} == {".mp4"}
+    assert (tmp_path / "_other" / "synth0-1_chat-1.mp4").exists()
+
+
 def test_synth_writes_a_stream_with_its_table(run, tmp_path):
     run("synth", tmp_path, "--stream", "--kind", "colour", "--gestures", "wave,clap", *SMALL)
     (recording,) = find_recordings(tmp_path)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gestrel.body.hands import HandTracker
 from gestrel.synth import HAND_GESTURES, IDLE_HANDS, POSES, Scene, observe, perform, render
 
 THUMB_TIP, INDEX_TIP, MIDDLE_TIP = 4, 8, 12
@@ -123,3 +124,14 @@ def test_landmarks_lie_on_the_drawn_hand(person, label, lone_hand):
             inside = (x >= 0) & (x < 320) & (y >= 0) & (y < 240)
             surface = frame.image[y[inside], x[inside]]
             assert np.all((surface > 0) & (surface < scene.distance - 0.05))
+
+
+@pytest.mark.parametrize("label", POSES)
+def test_the_hand_networks_read_the_drawn_hand(label):
+    performance = perform(label, seed=0, hand_up=True, margin=0, returns=False)
+    scene = Scene.random(0, desk=True)
+    *_, frame = render(performance, scene, kind="colour", fps=1, size=(640, 480))
+    *_, truth = observe(performance, replace(scene, noise=0), fps=1)
+    (seen,) = HandTracker().observe(frame)
+    errors = np.linalg.norm((seen.hands[1].landmarks - truth.hands[1].landmarks)[:, :2], axis=1)
+    assert errors.mean() < 0.15 * truth.hands[1].size

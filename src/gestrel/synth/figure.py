@@ -10,7 +10,7 @@ from gestrel.synth.raycast import FACE_EXTENT
 from gestrel.synth.scene import Build, Look, Scene
 from gestrel.synth.skeleton import AVERAGE_HEIGHT, Joints, Posture, place_joints, place_landmarks
 from gestrel.synth.solids import COLUMNS, LENGTH, Finish, ellipsoid, limb
-from gestrel.synth.vectors import FORWARD, LEFT, SIDES, UP, turned
+from gestrel.synth.vectors import FORWARD, LEFT, SIDES, turned
 
 SKULL_RADIUS = 0.076
 _SKULL_ABOVE_CENTRE = 0.022
@@ -38,9 +38,7 @@ def figure_solids(posture: Posture, scene: Scene) -> np.ndarray:
     joints = place_joints(posture, build)
     parts = list(_hands(posture, place_landmarks(posture, joints, build), look))
     if scene.lone_hand:
-        # The forearms are drawn on past the elbows, so that they leave the picture.
-        elbows = 2 * joints.elbows - joints.wrists
-        parts += _arms(replace(joints, shoulders=elbows - UP, elbows=elbows), build, look)
+        parts += _arms(_leaving_picture(joints), build, look)
     else:
         parts += _arms(joints, build, look)
         parts += _head(posture, joints, look)
@@ -111,6 +109,13 @@ def _trunk(posture: Posture, joints: Joints, build: Build, look: Look) -> Iterat
     collar = joints.neck + turned(posture.chest, (0, 0.048, -0.022))
     collars = np.broadcast_to(collar[:, None], joints.shoulders.shape)
     yield limb(collars, _deltoids(joints), (0.058, 0.047), look.shirt, cloth)
+
+
+def _leaving_picture(joints: Joints) -> Joints:
+    """Arms that run straight on from the forearm and never upward, so that no shoulder shows."""
+    back = joints.elbows - joints.wrists
+    back[..., 1] = -np.abs(back[..., 1])
+    return replace(joints, elbows=joints.wrists + back, shoulders=joints.wrists + 4 * back)
 
 
 def _deltoids(joints: Joints) -> np.ndarray:

@@ -14,7 +14,7 @@ def swipe_sideways(actor: Actor, *, toward: int) -> None:
     backhand = actor.side == toward
     wrist, grip = in_view(actor).by(up=0.03), _swiping_grip(actor)
     way = actor.pick("flap", "flap", "fall", "fall", "wiper", "slide")
-    travel = actor.some(0.16, 0.28) if way == "slide" else actor.some(0.02, 0.15)
+    travel = actor.some(0.12, 0.26) if way == "slide" else actor.some(0, 0.1)
     outside, inside = wrist.by(out=travel, grip=grip), wrist.by(out=-travel, grip=grip)
     if way in ("wiper", "slide"):
         swing = actor.some(28, 50) if way == "wiper" else actor.some(0, 20)
@@ -23,7 +23,7 @@ def swipe_sideways(actor: Actor, *, toward: int) -> None:
         inner = inside.turned(tilt=1.2 * swing, lean=lean, turn=turn)
     else:
         lean, turn = actor.some(45, 90), actor.some(70, 100)
-        outer = outside.turned(yaw=-actor.some(30, 80), lean=lean, turn=turn, elbow=5)
+        outer = outside.turned(yaw=-actor.some(20, 80), lean=lean, turn=turn, elbow=5)
         inner = inside.turned(yaw=actor.some(55, 95), lean=lean, turn=turn, elbow=25)
         inner = inner.by(grip=_trailing(actor, grip))
     if way == "fall" and backhand:
@@ -40,12 +40,12 @@ def swipe_vertically(actor: Actor, *, upward: bool) -> None:
     """The hand flaps at the wrist or is carried by the forearm; upward, also with the palm up."""
     wrist, grip = in_view(actor).by(up=0.1, forward=0.06), _swiping_grip(actor)
     way = actor.pick("flap", "flap", "flap", "slide", "scoop" if upward else "slide")
-    travel = actor.some(0.14, 0.22) if way == "slide" else actor.some(0.01, 0.1)
+    travel = actor.some(0.1, 0.2) if way == "slide" else actor.some(0, 0.06)
     above, below = wrist.by(up=travel, grip=grip), wrist.by(up=-travel, forward=0.05, grip=grip)
     yaw, turn = actor.some(-10, 25), actor.some(-10, 20)
     if way == "flap":
         high = above.turned(yaw=yaw, lean=actor.some(-10, 25), turn=turn, elbow=15)
-        low = below.turned(yaw=yaw, lean=actor.some(70, 140), turn=turn, elbow=15)
+        low = below.turned(yaw=yaw, lean=actor.some(55, 140), turn=turn, elbow=15)
         low = low.by(grip=_trailing(actor, grip))
     elif way == "slide":
         lean = actor.some(10, 70)

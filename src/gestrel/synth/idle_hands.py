@@ -102,7 +102,7 @@ def come_and_go(actor: Actor) -> None:
 
 
 def _anyhow(actor: Actor, grip: Grip) -> Arm:
-    yaw, lean, turn = actor.some(-20, 70), actor.some(0, 90), actor.some(-10, 170)
+    yaw, lean, turn = actor.some(-20, 70), actor.some(0, 130), actor.some(-10, 170)
     return in_view(actor).turned(yaw=yaw, lean=lean, turn=turn, grip=grip)
 
 
