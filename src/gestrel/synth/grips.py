@@ -55,10 +55,12 @@ def fist(actor: Actor) -> Grip:
 
 
 def thumb(actor: Actor) -> Grip:
-    """A fist with its thumb out. The knuckles often stay half open."""
+    """A fist with its thumb out. With nothing to hold them, the fingers often close loosely."""
     grip = extended(actor)
     knuckles = np.array(grip.knuckles) - actor.some(-8, 15)
-    return thumb_out(actor, replace(grip, knuckles=tuple(knuckles)), actor.some(30, 72))
+    middles = np.array(grip.middles) - actor.some(0, 35)
+    grip = replace(grip, knuckles=tuple(knuckles), middles=tuple(middles))
+    return thumb_out(actor, grip, actor.some(25, 72))
 
 
 def one(actor: Actor) -> Grip:
