@@ -1,6 +1,7 @@
 """Footage that is read or drawn only when its frames are asked for."""
 
 import hashlib
+import inspect
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -48,7 +49,7 @@ class Clip:
     def edited(self, edit: Callable[..., Iterator[Frame]], *arguments: object) -> "Clip":
         """This clip with the frames of `edit(self, *arguments)`."""
         details = [a.origin if isinstance(a, Clip) else a for a in arguments]
-        code = fingerprint(HERE / "edits.py", HERE / "room.py")
+        code = fingerprint(Path(inspect.getfile(edit)), HERE / "room.py")
         origin = f"{edit.__name__}({self.origin}, {details}, {code})"
         return replace(self, origin=origin, frames=partial(edit, self, *arguments), path=None)
 

@@ -52,6 +52,7 @@ def _pixels(result: dict) -> np.ndarray:
 def _on_every_frame(frames: Iterable[Frame]) -> np.ndarray:
     pose, joints = None, []
     for frame in frames:
-        pose = (pose and find_pose(frame.image, pose.region)) or Search(frame).look(frame)
+        pose = pose and find_pose(frame.image, pose.region)
+        pose = pose or next(iter(Search(frame).sweep(frame)), None)
         joints.append(pose.points[:NECK] if pose else NOBODY)
     return np.array(joints)

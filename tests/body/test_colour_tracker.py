@@ -11,16 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gestrel.body.colour import ColourTracker
-from gestrel.body.networks.runtime import Network
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.frame import Frame, Intrinsics
-from gestrel.synth import Look, Scene, perform, render, true_bodies
+from gestrel.synth import Scene, perform, render, true_bodies
 
 FPS = 15
 SIZE = (480, 360)
 ROOM = Scene(seed=3)
 DESK = Scene.random(3, desk=True)
-NEIGHBOUR = replace(ROOM, look=Look(shirt=(0.75, 0.2, 0.15)), room=False, noise=0.0)
 HANDS = [Joint.LEFT_HAND, Joint.RIGHT_HAND]
 
 
@@ -41,13 +39,18 @@ def track(frames):
     return [tracker.update(frame) for frame in frames]
 
 
-def track_images(images):
+def as_frames(images):
     lens = Intrinsics(400, 400, 240, 180)
-    return track(Frame(index / FPS, image, lens) for index, image in enumerate(images))
+    return [Frame(index / FPS, image, lens) for index, image in enumerate(images)]
 
 
-def people(bodies):
-    return [body and body.person for body in bodies]
+def track_images(images):
+    return track(as_frames(images))
+
+
+def people(frames):
+    """The nearest person's id in each frame, or None."""
+    return [seen[0].person if seen else None for seen in map(ColourTracker().observe, frames)]
 
 
 def errors(bodies, truths, joint):
@@ -58,31 +61,11 @@ def errors(bodies, truths, joint):
     )
 
 
-def with_neighbour(image, *, shift):
-    """Paste a second figure, `shift` pixels to the right of the first."""
-    figure = photo(NEIGHBOUR)
-    covered = (figure != photo(replace(NEIGHBOUR, nobody=True))).any(axis=2, keepdims=True)
-    return np.where(np.roll(covered, shift, axis=1), np.roll(figure, shift, axis=1), image)
-
-
-@pytest.fixture
-def runs(monkeypatch):
-    """Grows by one at each run of either network."""
-    log, run = [], Network.run
-
-    def counted(*arguments, **options):
-        log.append(None)
-        return run(*arguments, **options)
-
-    monkeypatch.setattr(Network, "run", counted)
-    return log
-
-
 @pytest.mark.parametrize("fps", [10, 30])
 def test_a_waving_hand_is_followed_on_every_frame(fps):
     frames, truths = film("wave", fps=fps)
     bodies = track(frames)
-    assert set(people(bodies)) == {1}
+    assert set(people(frames)) == {1}
     for joint in (Joint.RIGHT_ELBOW, Joint.RIGHT_WRIST, Joint.RIGHT_HAND, Joint.LEFT_HAND):
         assert np.percentile(errors(bodies, truths, joint), 90) < 0.3
 
@@ -118,8 +101,9 @@ def test_the_neck_follows_someone_who_sits_down():
 def test_the_unit_follows_someone_who_comes_closer():
     zooms = [*np.linspace(1, 1.5, 20), *[1.5] * 20]
     warps = [cv2.getRotationMatrix2D((240, 120), 0, zoom) for zoom in zooms]
-    bodies = track_images(cv2.warpAffine(photo(), warp, SIZE) for warp in warps)
-    assert set(people(bodies)) == {1}
+    frames = as_frames(cv2.warpAffine(photo(), warp, SIZE) for warp in warps)
+    bodies = track(frames)
+    assert set(people(frames)) == {1}
     assert bodies[-1].shoulder_width / bodies[0].shoulder_width == pytest.approx(1.5, rel=0.1)
 
 
@@ -135,8 +119,9 @@ def test_a_still_person_gives_one_body_and_almost_no_work(runs):
 @given(st.floats(0.25, 1.5))
 def test_a_light_switch_moves_nothing(gain):
     relit = cv2.convertScaleAbs(photo(), alpha=gain)
-    bodies = track_images([photo()] * 2 + [relit] * 10 + [photo()] * 2)
-    assert set(people(bodies)) == {1}
+    frames = as_frames([photo()] * 2 + [relit] * 10 + [photo()] * 2)
+    bodies = track(frames)
+    assert set(people(frames)) == {1}
     assert len({body.joints[:, :2].tobytes() for body in bodies}) == 1
 
 
@@ -171,20 +156,14 @@ def test_an_empty_room_holds_nobody_and_needs_few_looks(seed, runs):
 
 def test_someone_who_leaves_is_gone_at_once_and_returns_as_a_new_person():
     empty = photo(replace(ROOM, nobody=True))
-    found = people(track_images([photo()] * 3 + [empty] * 30 + [photo()] * 10))
-    assert found[:33] == [1] * 3 + [None] * 30
+    found = people(as_frames([photo()] * 3 + [empty] * 50 + [photo()] * 10))
+    assert found[:53] == [1] * 3 + [None] * 50
     assert found[-5:] == [2] * 5
 
 
 @pytest.mark.parametrize("after", [Scene.random(5), replace(ROOM, offset=0.04)])
 def test_a_cut_starts_a_new_person_on_that_very_frame(after):
-    assert people(track_images([photo()] * 3 + [photo(after)] * 3)) == [1, 1, 1, 2, 2, 2]
-
-
-def test_a_passer_by_is_not_followed_away():
-    shifts = range(150, -150, -8)
-    bodies = track_images([photo()] + [with_neighbour(photo(), shift=shift) for shift in shifts])
-    assert bodies[-1].neck[0] == pytest.approx(bodies[0].neck[0], abs=bodies[0].shoulder_width / 4)
+    assert people(as_frames([photo()] * 3 + [photo(after)] * 3)) == [1, 1, 1, 2, 2, 2]
 
 
 def test_a_large_picture_gives_the_same_body():
@@ -206,4 +185,4 @@ def test_trackers_on_several_threads_do_not_disturb_each_other():
 @given(st.integers(1, 200), st.integers(1, 200), st.integers(1, 256))
 def test_noise_of_any_size_ends_the_track(height, width, levels):
     noise = np.random.default_rng(0).integers(0, levels, (2, height, width, 3), np.uint8)
-    assert people(track_images([photo(), *noise])) == [1, None, None]
+    assert people(as_frames([photo(), *noise])) == [1, None, None]

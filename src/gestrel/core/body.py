@@ -1,7 +1,7 @@
 """Where the followed person is in one frame."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -37,6 +37,8 @@ class Body:
         silhouette: From depth, the frame's image with 0 wherever the person is not.
         partition_points: From depth, finds where the outline bends: (n, 3) metres right, down and
             away. Tracing an outline is dear, so it is left until someone asks.
+        camera_shift: (2,) pixels by which the camera's own motion has moved the picture so far.
+        owns: From colour, tells at which of (n, 2) pixels a change is this person's own doing.
     """
 
     person: int
@@ -46,3 +48,5 @@ class Body:
     confidence: np.ndarray
     silhouette: np.ndarray | None = None
     partition_points: Callable[[], np.ndarray] | None = None
+    camera_shift: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    owns: Callable[[np.ndarray], np.ndarray] | None = None

@@ -1,14 +1,11 @@
 """A square of the picture, such as a pose network is shown."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from gestrel.imaging.crop import crop, crop_to_image
-
-BODY_MARGIN = 1.25  # the landmark network was trained with this much room around the body
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +17,8 @@ class Square:
     side: float
     angle: float = 0.0
 
-    @classmethod
-    def around_body(cls, hips: np.ndarray, top: np.ndarray) -> "Square":
-        """From the two points by which both networks give the circle around a whole body."""
-        right, down = map(float, top - hips)
-        side = 2 * BODY_MARGIN * math.hypot(right, down)
-        return cls(float(hips[0]), float(hips[1]), side, math.atan2(right, -down))
+    def moved(self, shift: np.ndarray) -> "Square":
+        return Square(self.x + float(shift[0]), self.y + float(shift[1]), self.side, self.angle)
 
     def cut(
         self,

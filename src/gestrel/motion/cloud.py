@@ -15,6 +15,7 @@ from gestrel.core.frame import Kind
 from gestrel.core.observation import BodyObservation
 from gestrel.imaging.crop import crop, thumbnail
 from gestrel.imaging.ellipse import ellipse_axes, moments
+from gestrel.imaging.light import relit, row_gains
 from gestrel.imaging.regions import double_difference, grow_regions
 from gestrel.motion.channel import Channel, Distortion
 
@@ -56,7 +57,10 @@ MOST_BREADTH = 0.65
 
 @dataclass(frozen=True, slots=True)
 class _Window:
-    """A square of the picture that stays put, so that a wobble of the tracker is not motion."""
+    """A square that stays put in the room, so that no wobble of tracker or camera is motion.
+
+    Its centre is in pixels of the picture less `Body.camera_shift`.
+    """
 
     x: float
     y: float
@@ -65,7 +69,12 @@ class _Window:
     @classmethod
     def around(cls, body: Body) -> "_Window":
         unit = float(body.shoulder_width)
-        return cls(float(body.neck[0]), float(body.neck[1]) + WINDOW_DROP * unit, WINDOW * unit)
+        x, y = (body.neck[:2] - body.camera_shift).tolist()
+        return cls(x, y + WINDOW_DROP * unit, WINDOW * unit)
+
+    def in_picture(self, body: Body) -> "_Window":
+        dx, dy = body.camera_shift.tolist()
+        return _Window(self.x + dx, self.y + dy, self.side)
 
     def is_near(self, other: "_Window") -> bool:
         apart = abs(self.x - other.x), abs(self.y - other.y), abs(self.side - other.side) / WINDOW
@@ -78,10 +87,16 @@ class _Window:
         height = min(self.y + half, image.shape[0]) - max(self.y - half, 0)
         return min(width, height) / self.side
 
+    def cut_colour(self, observation: BodyObservation) -> np.ndarray:
+        image = observation.frame.image
+        if observation.body.camera_shift.any():  # by parts of a pixel, which takes interpolation
+            return crop(image, (self.x, self.y), self.side / PIXELS, (PIXELS, PIXELS), oversample=2)
+        return thumbnail(image, self.x, self.y, self.side, PIXELS)
+
     def cut(self, observation: BodyObservation) -> np.ndarray:
         """(PIXELS, PIXELS, channels): levels of colour, or metres."""
         if observation.frame.kind is Kind.COLOUR:
-            return thumbnail(observation.frame.image, self.x, self.y, self.side, PIXELS)
+            return self.in_picture(observation.body).cut_colour(observation)
         silhouette = observation.body.silhouette
         fine = crop(
             observation.frame.image if silhouette is None else silhouette,
@@ -115,7 +130,7 @@ class CloudMeter:
         first = self._step_before(middle, earliest=0)
         pictures = [self._recent[index][1] for index in (first, middle, -1)]
         del self._recent[:first]
-        return _cloud(pictures, self._window, now)
+        return _cloud(pictures, self._window.in_picture(now.body), now)
 
     def _step_before(self, index: int, *, earliest: int) -> int:
         times = [seen.frame.time for seen, _ in self._recent]
@@ -124,6 +139,9 @@ class CloudMeter:
 
 def _cloud(pictures: list[np.ndarray], window: _Window, now: BodyObservation) -> np.ndarray:
     if now.frame.kind is Kind.COLOUR:
+        first, middle, last = pictures
+        first, last = (relit(each, middle, row_gains(each, middle)) for each in (first, last))
+        pictures = [first, middle, last]
         brightness = max(*cv2.mean(pictures[1]), DARKEST)
         high, low = (share * brightness for share in COLOUR_THRESHOLDS)
     else:
@@ -133,6 +151,9 @@ def _cloud(pictures: list[np.ndarray], window: _Window, now: BodyObservation) ->
     unit = now.body.shoulder_width
     pixel = window.side / PIXELS / unit
     pixels, sizes = grow_regions(double_difference(*pictures), high, low)
+    if now.body.owns and len(pixels):
+        own = now.body.owns((pixels - (PIXELS - 1) / 2) * pixel * unit + (window.x, window.y))
+        pixels, sizes = pixels[own], sizes[own]
     pixels = pixels[sizes >= max(LEAST_AREA / pixel**2, LEAST_SHARE * sizes.max(initial=0))]
     area = len(pixels) * pixel**2
     if not 0 < area <= MOST_AREA:

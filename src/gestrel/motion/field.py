@@ -6,14 +6,16 @@ then eight compass directions clockwise from the picture's right, toward the cam
 """
 
 import math
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
 from gestrel.core.compiled import fast_kernel, kernel
 from gestrel.core.observation import BodyObservation
-from gestrel.imaging.crop import crop, picks, thumbnail
-from gestrel.imaging.flow import dense_flow
+from gestrel.imaging.crop import crop, crop_to_image, picks, thumbnail
+from gestrel.imaging.flow import HALVINGS, dense_flow
+from gestrel.imaging.light import relit, row_gains
 from gestrel.motion.channel import Channel, Distortion
 from gestrel.motion.paths import shoulder_metres
 
@@ -58,7 +60,7 @@ class FieldMeter:
 
     def __init__(self) -> None:
         self._activity = math.inf
-        self._last_cut: tuple[BodyObservation, Window, np.ndarray] | None = None
+        self._last_cut: tuple[BodyObservation, Window, bool, np.ndarray] | None = None
 
     def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
         if before is now:
@@ -73,8 +75,7 @@ class FieldMeter:
         (x, y, z), unit = now.body.neck.tolist(), float(now.body.shoulder_width)
         window = x, y + WINDOW_DROP * unit, WINDOW * unit
         if before.body.silhouette is None or now.body.silhouette is None:
-            grey_before, grey_now = self._grey(before, window), self._grey(now, window)
-            grey_before = _in_same_light(grey_before, grey_now)
+            grey_before, grey_now = self._greys(before, now, window)
             depth_before = depth_now = _NO_DEPTH
             change = cv2.absdiff(grey_before, grey_now)
         else:
@@ -84,24 +85,72 @@ class FieldMeter:
             grey_before, grey_now = _halve(fine_before), _halve(fine_now)
             change = _halve(_solid_change(fine_before, fine_now))
         change = cv2.blur(change, (3, 3))
+        if now.body.owns:
+            _keep_own(change, window, now.body.owns)
         if change.max() <= GREY_NOISE:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
-        flow = dense_flow(grey_before, grey_now)
+        flow = _flow_where_changed(grey_before, grey_now, change)
         return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
 
-    def _grey(self, observation: BodyObservation, window: Window) -> np.ndarray:
-        """While the window stays put, each frame is cut only once."""
+    def _greys(
+        self, before: BodyObservation, now: BodyObservation, window: Window
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The same piece of the room in both frames, and in the same light."""
+        dx, dy = (now.body.camera_shift - before.body.camera_shift).tolist()
+        x, y, side = window
+        shaken = bool(dx or dy)
+        earlier = self._grey(before, (x - dx, y - dy, side), subpixel=shaken)[..., None]
+        later = self._grey(now, window, subpixel=shaken)[..., None]
+        return relit(earlier, later, row_gains(earlier, later))[..., 0], later[..., 0]
+
+    def _grey(self, seen: BodyObservation, window: Window, *, subpixel: bool) -> np.ndarray:
+        """While the window stays put in the room, each frame is cut only once."""
         last = self._last_cut
-        if last is None or last[0] is not observation or last[1] != window:
-            last = self._last_cut = observation, window, _cut_grey(observation.frame.image, window)
-        return last[2]
+        if not (
+            last and last[0] is seen and math.dist(last[1], window) < 1e-6 and last[2] == subpixel
+        ):
+            grey = _cut_grey(seen.frame.image, window, subpixel=subpixel)
+            last = self._last_cut = seen, window, subpixel, grey
+        return last[3]
 
 
-def _cut_grey(image: np.ndarray, window: Window) -> np.ndarray:
-    """Colour as grey; or a whole depth picture, for a fixed body that has no silhouette."""
+def _flow_where_changed(before: np.ndarray, now: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """The flow in a box round the change, which is seldom half of the window. Elsewhere it is 0."""
+    x, y, width, height = cv2.boundingRect((change > GREY_NOISE).view(np.uint8))
+    rows, columns = _with_context(y, y + height), _with_context(x, x + width)
+    flow = np.zeros((2, PIXELS, PIXELS), np.float32)
+    flow[:, rows, columns] = dense_flow(before[rows, columns], now[rows, columns])
+    return flow
+
+
+def _with_context(first: int, stop: int) -> slice:
+    """Widened to whole pixels of the flow's coarsest level, with two more at each end."""
+    coarse = 2**HALVINGS
+    return slice(max(first // coarse - 2, 0) * coarse, (-(-stop // coarse) + 2) * coarse)
+
+
+def _keep_own(change: np.ndarray, window: Window, owns: Callable[[np.ndarray], np.ndarray]) -> None:
+    """Erase the change that is not the person's doing."""
+    cells = cv2.findNonZero((change > GREY_NOISE).view(np.uint8))
+    if cells is not None:
+        cells = cells.reshape(-1, 2)
+        affine = crop_to_image(window[:2], window[2] / PIXELS, (PIXELS, PIXELS))
+        foreign = cells[~owns(cells * affine[0, 0] + affine[:, 2])]
+        change[foreign[:, 1], foreign[:, 0]] = 0
+
+
+def _cut_grey(image: np.ndarray, window: Window, *, subpixel: bool) -> np.ndarray:
+    """Colour as grey; or a whole depth picture, for a fixed body that has no silhouette.
+
+    Args:
+        subpixel: Interpolate, which is slower, so that a shift by part of a pixel is undone too.
+    """
+    x, y, side = window
+    if subpixel:
+        fine = crop(image, (x, y), side / FINE, (FINE, FINE), border=cv2.BORDER_REPLICATE)
+        return _halve(cv2.cvtColor(fine, cv2.COLOR_RGB2GRAY))
     if image.ndim == 3:
         return cv2.cvtColor(thumbnail(image, *window, PIXELS), cv2.COLOR_RGB2GRAY)
-    x, y, side = window
     fine = crop(image, (x, y), side / FINE, (FINE, FINE), interpolation=cv2.INTER_NEAREST)
     return _halve(cv2.convertScaleAbs(fine, alpha=GREYS_PER_METRE))
 
@@ -115,31 +164,6 @@ def _halve(fine: np.ndarray) -> np.ndarray:
             lower = fine[2 * y + 1, 2 * x] + fine[2 * y + 1, 2 * x + 1]
             half[y, x] = (upper + lower + 2) >> 2
     return half
-
-
-@fast_kernel
-def _in_same_light(before: np.ndarray, now: np.ndarray) -> np.ndarray:
-    """Rescale `before` by the typical ratio of brightness, which a moving arm does not change."""
-    ratios, count = np.empty(before.size, np.float32), 0
-    for y in range(0, PIXELS, 6):
-        for x in range(0, PIXELS, 6):
-            if before[y, x] > 16:
-                ratios[count] = now[y, x] / before[y, x]
-                count += 1
-    if count == 0:
-        return now
-    median = np.float32(0)
-    for one in range(count):
-        lower = 0
-        for other in range(count):
-            lower += ratios[other] < ratios[one]
-        if lower <= count // 2:
-            median = max(median, ratios[one])
-    relit = np.empty((PIXELS, PIXELS), np.uint8)
-    for y in range(PIXELS):
-        for x in range(PIXELS):
-            relit[y, x] = min(np.int32(median * before[y, x] + np.float32(0.5)), np.int32(255))
-    return relit
 
 
 @fast_kernel

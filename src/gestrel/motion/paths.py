@@ -72,7 +72,9 @@ def _confidence(_: BodyObservation, now: BodyObservation) -> np.ndarray:
 def _travel(before: BodyObservation, now: BodyObservation) -> np.ndarray:
     if before is now:
         return np.zeros(3, np.float32)
-    return from_neck(before.body.neck[None], now)[0] / (before.frame.time - now.frame.time)
+    neck = before.body.neck.copy()
+    neck[:2] += now.body.camera_shift - before.body.camera_shift
+    return from_neck(neck[None], now)[0] / (before.frame.time - now.frame.time)
 
 
 def _size(_: BodyObservation, now: BodyObservation) -> np.ndarray:

@@ -59,6 +59,10 @@ class Anchor:
         size = np.log([pose.shoulder_width])
         self._size.follow(size, seconds, release=resized, near=SETTLED * SIZE_SLACK)
 
+    def shift(self, shift: np.ndarray) -> None:
+        """Move with the picture, locked or not."""
+        self._neck.value, self._head = self._neck.value + shift, self._head + shift
+
     def fits(self, pose: Pose) -> bool:
         """Whether `pose` is within the slack of the neck and the shoulder width."""
         return not self._has_moved(pose) and self._growth(pose) <= SIZE_SLACK

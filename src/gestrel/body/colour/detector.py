@@ -1,9 +1,11 @@
 """Finding people with BlazePose's detector, which looks for a face and guesses the body."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from gestrel.body.colour.landmarks import body_region
 from gestrel.body.networks.fetch import DETECTOR, read_network
 from gestrel.body.networks.runtime import Network, sigmoid
 from gestrel.imaging.square import Square
@@ -13,8 +15,15 @@ ANCHOR_GRIDS = ((28, 2), (14, 2), (7, 6))  # cells a side, and anchors in each c
 LEAST_SCORE = 0.5  # MediaPipe's own default
 
 
-def detect_people(image: np.ndarray, view: Square) -> list[Square]:
-    """A region around each person in `view`, the surest first."""
+class Detection(NamedTuple):
+    """The pixel of a face, and where the landmark network should look for its body."""
+
+    face: np.ndarray
+    region: Square
+
+
+def detect_people(image: np.ndarray, view: Square) -> list[Detection]:
+    """Each person in `view`, the surest first."""
     boxes, logits = _network().run(view.cut(image, SIZE), black=-1, white=1)
     scores = sigmoid(logits[:, 0])
     found = scores >= LEAST_SCORE
@@ -28,7 +37,8 @@ def detect_people(image: np.ndarray, view: Square) -> list[Square]:
         apart = np.linalg.norm(points[:, 0] - points[best, 0], axis=1)
         same_face = apart <= abs(face_sizes[best]) / 2
         merged = np.average(points[same_face], axis=0, weights=scores[same_face])
-        people.append(Square.around_body(*view.to_image(merged[1:] - 0.5, SIZE)))
+        face, hips, top = view.to_image(merged - 0.5, SIZE)
+        people.append(Detection(face, body_region(hips, top)))
         scores[same_face] = 0
     return people
 

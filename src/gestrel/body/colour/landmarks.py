@@ -1,7 +1,7 @@
 """One run of BlazePose's landmark network on a region that holds a person."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 from gestrel.body.networks.fetch import LANDMARKS, read_network
 from gestrel.body.networks.runtime import Network, sigmoid
 from gestrel.core.body import Joint
+from gestrel.core.compiled import kernel
 from gestrel.imaging.square import Square
 
 SIZE = 256  # pixels a side of the network's input
@@ -28,7 +29,10 @@ LEFT_SHOULDER, RIGHT_SHOULDER, HIPS, TOP = 7, 8, 9, 10
 NECK = len(Joint)
 SCALE_ROWS = np.array([0, 11, 12, 13, 14, 15, 16, 23, 24])  # nose, arms and hips
 SHOULDER_METRES = 0.31  # between the shoulders of the average body that the network imagines
+BODY_MARGIN = 1.25  # the network was trained with this much room around the body
+SHIRT_GAIN = 1.25  # flicker, or a step towards a lamp, brightens a shirt by up to this factor
 SAME_SHIRT = 50.0  # colour levels: more than folds and shadows change from one run to the next
+SAME_SIZE = 0.3  # log ratio: more than the network errs, or a walker grows while hidden
 BACK_TURNED = 0.5  # shoulder widths by which the shoulders are reversed: more than in a profile
 
 
@@ -52,8 +56,27 @@ class Pose:
     shirt: np.ndarray
     region: Square
 
+    def moved(self, shift: np.ndarray) -> "Pose":
+        return replace(self, points=self.points + shift, region=self.region.moved(shift))
+
+    def unlikeness(self, other: "Pose") -> float:
+        """How much the two differ in shirt or in size. From 1 they are different people."""
+        growth = abs(math.log(self.shoulder_width / other.shoulder_width))
+        return max(self._shirt_gap(other) / SAME_SHIRT, growth / SAME_SIZE)
+
     def dressed_like(self, other: "Pose") -> bool:
-        return math.dist(self.shirt, other.shirt) < SAME_SHIRT
+        return self._shirt_gap(other) < SAME_SHIRT
+
+    def _shirt_gap(self, other: "Pose") -> float:
+        gain = (other.shirt.sum() + 1) / (self.shirt.sum() + 1)
+        return math.dist(self.shirt * min(max(gain, 1 / SHIRT_GAIN), SHIRT_GAIN), other.shirt)
+
+
+def body_region(hips: np.ndarray, top: np.ndarray) -> Square:
+    """What the network is shown, from the two points that give the circle around a whole body."""
+    right, down = map(float, top - hips)
+    side = 2 * BODY_MARGIN * math.hypot(right, down)
+    return Square(float(hips[0]), float(hips[1]), side, math.atan2(right, -down))
 
 
 def find_pose(image: np.ndarray, region: Square) -> Pose | None:
@@ -67,7 +90,7 @@ def find_pose(image: np.ndarray, region: Square) -> Pose | None:
         return None
 
     width = SHOULDER_METRES * scale
-    points = np.array([_refine(landmarks[row, :2], heat[..., row]) for row in ROWS])
+    points = _refined(landmarks, heat)
     confidence = sigmoid(landmarks[ROWS, 3:].min(axis=1))  # both in the picture and not hidden
     # Gestures are made towards the camera, so a back view is the network mistaking the sides.
     if points[RIGHT_SHOULDER, 0] - points[LEFT_SHOULDER, 0] > BACK_TURNED * width:
@@ -82,7 +105,7 @@ def find_pose(image: np.ndarray, region: Square) -> Pose | None:
         shoulder_width=width * region.side / SIZE,
         clarity=clarity,
         shirt=np.median(chest.reshape(-1, 3), axis=0),  # a median, as an arm may cross it
-        region=Square.around_body(points[HIPS], points[TOP]),
+        region=body_region(points[HIPS], points[TOP]),
     )
 
 
@@ -95,18 +118,24 @@ def _pixels_per_metre(pixels: np.ndarray, metres: np.ndarray) -> float:
     return float(np.vdot(pixels, metres) / np.vdot(metres, metres))
 
 
-def _refine(point: np.ndarray, logits: np.ndarray) -> np.ndarray:
-    """Move a landmark to the centre of the heat around it, if there is any."""
-    x, y = (int(value * HEAT_SIZE // SIZE) for value in point)
-    if not (0 <= x < HEAT_SIZE and 0 <= y < HEAT_SIZE):
-        return point
-    left, top = max(x - HEAT_REACH, 0), max(y - HEAT_REACH, 0)
-    heat = sigmoid(logits[top : y + HEAT_REACH + 1, left : x + HEAT_REACH + 1])
-    if heat.max() < LEAST_HEAT:
-        return point
-    sums = cv2.moments(heat)
-    centre = np.array([left + sums["m10"] / sums["m00"], top + sums["m01"] / sums["m00"]])
-    return centre * (SIZE / HEAT_SIZE)
+@kernel
+def _refined(landmarks: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """The landmarks of `ROWS`, each moved to the centre of the heat around it, if there is any."""
+    points, cell = np.empty((len(ROWS), 2)), SIZE / HEAT_SIZE
+    for index, row in enumerate(ROWS):
+        points[index, 0], points[index, 1] = landmarks[row, 0], landmarks[row, 1]
+        x, y = math.floor(landmarks[row, 0] / cell), math.floor(landmarks[row, 1] / cell)
+        if not (0 <= x < HEAT_SIZE and 0 <= y < HEAT_SIZE):
+            continue
+        peak = total = across = down = 0.0
+        for v in range(max(y - HEAT_REACH, 0), min(y + HEAT_REACH + 1, HEAT_SIZE)):
+            for u in range(max(x - HEAT_REACH, 0), min(x + HEAT_REACH + 1, HEAT_SIZE)):
+                heat = 1 / (1 + math.exp(-logits[v, u, row]))
+                peak, total = max(peak, heat), total + heat
+                across, down = across + heat * u, down + heat * v
+        if peak >= LEAST_HEAT:
+            points[index, 0], points[index, 1] = cell * across / total, cell * down / total
+    return points
 
 
 @cache

@@ -49,8 +49,7 @@ class Limb:
         colours, inside = _sample(image, places, ends.ravel())
         self._places, self._colours = places[inside], colours[inside]
         if inside.any():
-            shifts = ASIDE * shoulder_width * np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
-            aside = sum(self._mismatch(image, ends + shift) for shift in shifts) / len(shifts)
+            aside = _aside(image, self._places, self._colours, ends, ASIDE * shoulder_width)
             self._contrast = max(aside, LEAST_CONTRAST)
 
     def relight(self, gain: float) -> None:
@@ -65,14 +64,25 @@ class Limb:
         reach = min(max(FASTEST * seconds, REACH[0]), REACH[1])
         look = self._places, self._colours
         found = _search(image, *look, ends.ravel(), shoulder_width, reach)
-        mismatch = self._mismatch(image, found) / self._contrast
+        root_x, root_y, tip_x, tip_y = found.tolist()
+        mismatch = _mismatch(image, *look, root_x, root_y, tip_x, tip_y, math.inf) / self._contrast
         # Half new and half old: a turning hand is followed, and one bad match is not believed.
         self._colours += (_sample(image, self._places, found)[0] - self._colours) / 2
         return found.reshape(2, 2), mismatch
 
-    def _mismatch(self, image: np.ndarray, ends: np.ndarray) -> float:
-        root_x, root_y, tip_x, tip_y = ends.flat
-        return _mismatch(image, self._places, self._colours, root_x, root_y, tip_x, tip_y, math.inf)
+
+@kernel
+def _aside(
+    image: np.ndarray, places: np.ndarray, colours: np.ndarray, ends: np.ndarray, step: float
+) -> float:
+    """The mean mismatch of the limb moved by `step` pixels in each of four directions."""
+    total = 0.0
+    for dx, dy in ((step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)):
+        root_x, root_y, tip_x, tip_y = ends[0, 0], ends[0, 1], ends[1, 0], ends[1, 1]
+        total += _mismatch(
+            image, places, colours, root_x + dx, root_y + dy, tip_x + dx, tip_y + dy, math.inf
+        )
+    return total / 4
 
 
 @kernel

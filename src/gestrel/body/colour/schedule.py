@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 STILL_SECONDS = 3.0  # between runs while nothing moves, only to confirm that it is a person
+STILL_BACKOFF = 4.0  # each such run makes the next wait this many times longer, as for a portrait
 STIRRING_SECONDS = 0.4  # the longest that carried joints go unchecked after anything has moved
 TRAVEL = 2.0  # shoulder widths that a hand may be carried before its look has changed too much
 MISMATCH = 1.5  # summed over frames; a clean match adds about a quarter
@@ -31,7 +32,8 @@ class Schedule:
     def __init__(self, time: float) -> None:
         self._ran = time
         self._stirred = -math.inf
-        self._deadline = time + STILL_SECONDS
+        self._wait = STILL_SECONDS
+        self._deadline = time + self._wait
         self._drift = self._stray = 0.0
 
     @property
@@ -48,10 +50,13 @@ class Schedule:
 
     def restart(self, time: float) -> None:
         """After a run. One on a moving, blurred frame is always followed by another."""
+        self._wait = self._wait * STILL_BACKOFF if self.undisturbed else STILL_SECONDS
         self._ran = time
-        self._deadline = time + (STILL_SECONDS if self.undisturbed else STIRRING_SECONDS)
+        self._deadline = time + (self._wait if self.undisturbed else STIRRING_SECONDS)
         self._drift = self._stray = 0.0
 
-    def due(self, time: float) -> bool:
-        stray = self._stray if time - self._ran >= STRAY_SECONDS else 0.0
-        return self._drift + stray >= 1 or time >= self._deadline
+    def due(self, time: float, patience: float) -> bool:
+        """With a `patience` of 2, a moving person gets about half as many runs as with 1."""
+        stray = self._stray if time - self._ran >= patience * STRAY_SECONDS else 0.0
+        overdue = time - self._deadline >= (patience - 1) * STIRRING_SECONDS
+        return self._drift + stray >= patience or overdue

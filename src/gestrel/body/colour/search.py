@@ -1,113 +1,129 @@
-"""Looking for someone to follow, at little cost while the room stays empty."""
+"""Looking for people who are not yet followed, at little cost while nobody comes."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from gestrel.body.colour.backdrop import Stir
 from gestrel.body.colour.detector import detect_people
-from gestrel.body.colour.landmarks import NECK, Pose, find_pose
+from gestrel.body.colour.landmarks import Pose, find_pose
+from gestrel.body.colour.outline import ARM_REACH, Outline
+from gestrel.body.tracker import MOST_PEOPLE
 from gestrel.core.frame import Frame
-from gestrel.imaging.change import compare
 from gestrel.imaging.square import Square
 
 CLOSE_UP = 0.55  # of the picture's longer side: close enough to show the detector a face at 6 m
 CLOSE_UP_STRIDE = 0.6  # of a close-up's side, so that anyone's upper body is whole in one
-GLANCE_SIZE = 48  # cells a side: a distant person is still a few cells wide
+WIDEST_CLOSE_UP = 1.2  # of the picture's shorter side, for a panorama
+MOST_CLOSE_UPS = 12  # in a row, however narrow the picture
 LEAST_CELLS = 2  # one changed cell is noise
-LOOK_SECONDS = 0.2  # between looks while something moves: less than it takes to raise a hand
-PATROL_SECONDS = 2.0  # between looks while nothing does, in case a still person was missed
-RELIT = 0.4  # log gain: so much more or less light may show someone who was missed
+NEWCOMER_CELLS = 8  # while someone is followed, news must add up to a distant person's arm
+PATROL_SECONDS = 2.0  # between looks with no news, in case someone was missed
+PATROL_CELLS = 50  # while someone is followed, only where so much has stirred: more than a shadow
+LONGEST_PATROL = 8.0  # seconds: while someone is followed, each vain patrol doubles the wait
 PLAIN = 0.72  # clarity: furniture stays under 0.65, and a person's first frame is over 0.8
-WAIT_SECONDS = 1.5  # for someone who was hidden, before taking another: a passer-by is quicker
-SAME_PLACE = 0.5  # shoulder widths between necks, for the one found to be the one who was hidden
-SAME_SIZE = 0.2  # and the log ratio of their sizes: whoever passes in front looks larger
-MOST_CANDIDATES = 3  # bounds the cost of one look at a crowd
+MOST_MISTAKES = 3  # detections that are nobody new: bounds the cost of one look at a cluttered room
 
 
 class Search:
-    """Looks everywhere once, and after that at one view at a time, where the picture changes.
+    """Looks everywhere once, and after that at one view at a time, where the picture changes."""
 
-    Args:
-        hidden: The last pose of someone who has just been lost, and may soon show again.
-    """
-
-    def __init__(self, frame: Frame, *, hidden: Pose | None = None) -> None:
-        self._hidden = hidden
-        self._wait_until = frame.time + WAIT_SECONDS
+    def __init__(self, frame: Frame) -> None:
         self._views = _views(*frame.image.shape[:2])
+        self._centres = np.array([(view.x, view.y) for view in self._views])
+        self._halves = np.array([[view.side / 2] for view in self._views])
         self._looked = np.full(len(self._views), -math.inf)
-        self._changed = np.zeros(len(self._views), bool)
-        self._glance: np.ndarray | None = None
+        self._news = np.zeros(len(self._views))
+        self._stirred = np.zeros(len(self._views))
+        self._patrol_seconds = PATROL_SECONDS
 
-    def look(self, frame: Frame) -> Pose | None:
-        """Someone's pose, if anyone is found in this frame."""
-        if self._hidden and frame.time < self._wait_until:
-            return self._look_again(frame, self._hidden)
-        for index in self._due(frame):
-            self._looked[index], self._changed[index] = frame.time, False
-            people = detect_people(frame.image, self._views[index])
-            for region in sorted(people, key=self._rank)[:MOST_CANDIDATES]:
-                if pose := _confirm(frame.image, region):
-                    return pose
-        return None
+    def sweep(self, frame: Frame, known: Sequence[Outline] = ()) -> list[Pose]:
+        """Newcomers in the whole picture and its close-ups.
 
-    def _look_again(self, frame: Frame, hidden: Pose) -> Pose | None:
-        """Look only where the hidden person was."""
-        if frame.time - self._looked[0] < LOOK_SECONDS:
-            return None
-        self._looked[0] = frame.time
-        pose = _confirm(frame.image, hidden.region)
-        if pose is None:
-            return None
-        apart = math.dist(pose.points[NECK], hidden.points[NECK]) / hidden.shoulder_width
-        growth = abs(math.log(pose.shoulder_width / hidden.shoulder_width))
-        alike = growth < SAME_SIZE and pose.dressed_like(hidden)
-        return pose if apart < SAME_PLACE and alike else None
+        Most scenes hold one person, so the close-ups within the reach of a lone one are spared.
+        """
+        found: list[Pose] = []
+        for index in range(len(self._views)):
+            everyone = [*known, *map(Outline.of, found)]
+            if index == 0 or len(everyone) != 1 or not self._is_in_reach(index, everyone[0]):
+                found += self._look(frame, index, everyone)
+        return found
 
-    def _rank(self, person: Square) -> float:
-        """Lowest for whoever is closest to the hidden person's place, or else to the camera."""
-        if self._hidden is None:
-            return -person.side
-        return math.dist((person.x, person.y), (self._hidden.region.x, self._hidden.region.y))
+    def look(
+        self, frame: Frame, stir: Stir, known: Sequence[Outline], *, eager: bool
+    ) -> list[Pose]:
+        """Newcomers in the view that most needs a look, if any does.
 
-    def _due(self, frame: Frame) -> list[int]:
-        """The views to look at now."""
-        waited = frame.time - self._looked.max()
-        if waited < LOOK_SECONDS:
+        Args:
+            eager: Someone is expected, so that any unexplained change is news.
+        """
+        if len(stir.unexplained) >= LEAST_CELLS:
+            self._news += self._cells_in_views(stir.unexplained if eager else stir.novel)
+            self._stirred += self._cells_in_views(stir.unexplained)
+        if stir.everywhere:
+            self._news[:] = math.inf
+        if eager:
+            self._patrol_seconds = PATROL_SECONDS
+        wanted = self._news >= (LEAST_CELLS if eager else NEWCOMER_CELLS)
+        if not wanted.any() and frame.time - self._looked.max() >= self._patrol_seconds:
+            wanted = self._stirred >= (0 if eager else PATROL_CELLS)
+            if wanted.any():
+                self._patrol_seconds = min(2 * self._patrol_seconds, LONGEST_PATROL)
+        if not wanted.any():
             return []
-        whole = self._views[0]
-        before, self._glance = self._glance, whole.cut(frame.image, GLANCE_SIZE, oversample=2)
-        if before is None:
-            return list(range(len(self._views)))
+        # Most people are found in the whole view, so it has every other turn.
+        is_wholes_turn = wanted[0] and self._looked[0] < self._looked.max()
+        turns = np.where(wanted, self._looked, math.inf)
+        return self._look(frame, 0 if is_wholes_turn else int(turns.argmin()), known)
 
-        change = compare(before, self._glance)
-        places = whole.to_image(change.cells, GLANCE_SIZE)
-        for index, view in enumerate(self._views):
-            inside = np.abs(places - (view.x, view.y)).max(axis=1) < view.side / 2
-            self._changed[index] |= inside.sum() >= LEAST_CELLS
-        self._changed |= abs(math.log(change.gain)) > RELIT
-        if self._changed[0] and self._looked[0] < self._looked.max():
-            return [0]  # most people are found in the whole view, so it has every other turn
-        if self._changed.any():
-            return [int(np.where(self._changed, self._looked, math.inf).argmin())]
-        return [int(self._looked.argmin())] if waited >= PATROL_SECONDS else []
+    def _is_in_reach(self, index: int, person: Outline) -> bool:
+        gap = np.abs(person.neck - self._centres[index]) - self._halves[index]
+        return bool(gap.max() < ARM_REACH * person.unit)
+
+    def _cells_in_views(self, pixels: np.ndarray) -> np.ndarray:
+        counts = (np.abs(pixels[:, None] - self._centres) < self._halves).all(axis=2).sum(axis=0)
+        return np.where(counts >= LEAST_CELLS, counts, 0)
+
+    def _look(self, frame: Frame, index: int, known: Sequence[Outline]) -> list[Pose]:
+        self._looked[index], self._news[index], self._stirred[index] = frame.time, 0, 0
+        detections = detect_people(frame.image, self._views[index])
+        found: list[Pose] = []
+        everyone, mistakes = list(known), 0
+        for face, region in sorted(detections, key=lambda each: -each.region.side):
+            if mistakes == MOST_MISTAKES or len(found) == MOST_PEOPLE:
+                break
+            if any(outline.has_face_at(face) for outline in everyone):
+                continue
+            if pose := confirm(frame.image, region, everyone):
+                everyone.append(Outline.of(pose))
+                found.append(pose)
+            else:
+                mistakes += 1
+        return found
 
 
-def _confirm(image: np.ndarray, region: Square) -> Pose | None:
-    """The region is rough: a second run, on the first one's own region, is the true one."""
-    rough = find_pose(image, region)
-    pose = rough and find_pose(image, rough.region)
+def confirm(image: np.ndarray, region: Square, known: Sequence[Outline]) -> Pose | None:
+    """The pose of someone in `region` who is none of the `known`.
+
+    The region is rough: a second run, on the first one's own region, is the true one.
+    """
+    for _ in range(2):
+        pose = find_pose(image, region)
+        if pose is None or any(map(Outline.of(pose).coincides_with, known)):
+            return None
+        region = pose.region
     return pose if pose and pose.clarity >= PLAIN else None
 
 
 def _views(height: int, width: int) -> list[Square]:
     """The whole picture, then overlapping close-ups from the middle outwards."""
     longer = max(height, width)
-    side = CLOSE_UP * longer
+    side = min(CLOSE_UP * longer, WIDEST_CLOSE_UP * min(height, width))
 
     def centres(length: int) -> np.ndarray:
         slack = max(length - side, 0) / 2
-        count = 1 + math.ceil(2 * slack / (CLOSE_UP_STRIDE * side))
+        count = min(1 + math.ceil(2 * slack / (CLOSE_UP_STRIDE * side)), MOST_CLOSE_UPS)
         return length / 2 + np.linspace(-slack, slack, count)
 
     close_ups = [Square(x, y, side) for y in centres(height) for x in centres(width)]

@@ -1,11 +1,13 @@
 """The joints between runs of the network: carried by their look, and then corrected."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from gestrel.body.colour.landmarks import NECK, Pose
 from gestrel.body.colour.limb import Limb, strip
+from gestrel.body.colour.outline import ARM_REACH, segment_distance
 from gestrel.body.colour.schedule import Evidence
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.compiled import kernel
@@ -21,7 +23,6 @@ FACE = strip(half_width=0.22, behind=0.15, beyond=0.3)
 FOREARM = strip(half_width=0.11, behind=0.2, beyond=0.1)
 
 NEAR = 0.4  # shoulder widths from a limb within which a change may be the limb's own
-ARM_REACH = 2.7  # shoulder widths from the neck: a change further off cannot be a hand
 LEAST_CELLS = 2  # changed cells near a limb for it to count as moving
 CARRIED_FROM = 0.3  # confidence: a limb that the network half sees is still worth following
 AGREEMENT = (0.15, 0.3)  # shoulder widths: the network agrees with a limb, and overrules it
@@ -44,15 +45,24 @@ class Skeleton:
         return _confidence_in_view(self._confidence, self.points, *image.shape[:2])
 
     def carry(
-        self, image: np.ndarray, changed: np.ndarray, *, gain: float, seconds: float
+        self,
+        image: np.ndarray,
+        changed: np.ndarray,
+        *,
+        gain_at: Callable[[float], float],
+        seconds: float,
     ) -> Evidence:
-        """Move the limbs that are near any of the (n, 2) pixels that have `changed`."""
+        """Move the limbs that are near any of the (n, 2) pixels that have `changed`.
+
+        Args:
+            gain_at: By what factor the light has changed in a row of the picture.
+        """
         near = NEAR * self._unit
         neck = self.points[NECK]
         stray = _within(changed, neck, neck, ARM_REACH * self._unit)
         moves, mismatch = np.zeros_like(self.points), 0.0
         for index, (rows, limb) in enumerate(zip(PARTS, self._limbs, strict=True)):
-            limb.relight(gain)
+            limb.relight(gain_at(self.points[rows[1], 1]))
             if self._confidence[rows[-1]] < CARRIED_FROM:
                 continue
             ends = self.points[rows[[0, -1]]]
@@ -77,7 +87,7 @@ class Skeleton:
         for rows, limb, moved in zip(PARTS, self._limbs, self._moved, strict=True):
             offsets = self.points[rows] - pose.points[rows]
             gap = math.sqrt((offsets**2).sum(axis=1).max()) / self._unit
-            agreement = np.interp(gap, AGREEMENT, (1, 0))
+            agreement = min(max((AGREEMENT[1] - gap) / (AGREEMENT[1] - AGREEMENT[0]), 0), 1)
             self.points[rows] -= (1 - agreement * (CARRIED_WEIGHT if moved else 1)) * offsets
             limb.learn(image, self.points[rows[[0, -1]]], self._unit)
         self._moved = [False] * len(PARTS)
@@ -97,10 +107,8 @@ def _confidence_in_view(
 @kernel
 def _within(points: np.ndarray, start: np.ndarray, end: np.ndarray, radius: float) -> np.ndarray:
     """Which of the (n, 2) points lie within `radius` of the line from `start` to `end`."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
     inside = np.empty(len(points), np.bool_)
     for i in range(len(points)):
         x, y = points[i, 0] - start[0], points[i, 1] - start[1]
-        share = min(max((x * dx + y * dy) / (dx * dx + dy * dy + 1e-9), 0.0), 1.0)
-        inside[i] = (x - share * dx) ** 2 + (y - share * dy) ** 2 < radius**2
+        inside[i] = segment_distance(x, y, end[0] - start[0], end[1] - start[1]) < radius
     return inside
