@@ -63,7 +63,7 @@ class FieldMeter:
         self._last_cut: tuple[BodyObservation, Window, bool, np.ndarray] | None = None
 
     def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
-        if before is now:
+        if before.body is now.body:  # the first frame, or someone at rest in depth
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
         field = self._measure(before, now)
         limit, activity = SUDDEN_GAIN * self._activity + SUDDEN_FLOOR, float(field.sum())
@@ -236,28 +236,30 @@ def _pool(
             dx, dy = flow[0, y, x], flow[1, y, x]
             speed = min(math.hypot(dx, dy) * pixel / seconds, TOP_SPEED) - SWAY
             if speed > 0:
-                _spread_heading(field, row, column, math.atan2(dy, dx), area * speed)
+                spread_heading(field, row, column, math.atan2(dy, dx), area * speed)
             from_y, from_x = round(y - dy), round(x - dx)
             if 0 <= from_y < PIXELS and 0 <= from_x < PIXELS:
                 retreat = now[y, x] - before[from_y, from_x]
                 speed = (abs(retreat) - DEPTH_NOISE) / seconds - SWAY
                 if 0 < speed < TOP_SPEED:
-                    _spread(field, row, column, AWAY if retreat > 0 else TOWARD, area * speed)
+                    spread(field, row, column, AWAY if retreat > 0 else TOWARD, area * speed)
     return field
 
 
 @kernel
-def _spread_heading(
+def spread_heading(
     field: np.ndarray, row: float, column: float, angle: float, amount: float
 ) -> None:
+    """Add `amount` at a place, shared between the two compass directions nearest to `angle`."""
     way = angle * COMPASS / (2 * math.pi)
     lower = math.floor(way)
-    _spread(field, row, column, lower % COMPASS, amount * (lower + 1 - way))
-    _spread(field, row, column, (lower + 1) % COMPASS, amount * (way - lower))
+    spread(field, row, column, lower % COMPASS, amount * (lower + 1 - way))
+    spread(field, row, column, (lower + 1) % COMPASS, amount * (way - lower))
 
 
 @kernel
-def _spread(field: np.ndarray, row: float, column: float, way: int, amount: float) -> None:
+def spread(field: np.ndarray, row: float, column: float, way: int, amount: float) -> None:
+    """Add `amount` to one way, shared between the four cells round a place."""
     row, column = min(max(row, 0.0), CELLS - 1.0), min(max(column, 0.0), CELLS - 1.0)
     top, left = min(int(row), CELLS - 2), min(int(column), CELLS - 2)
     down, right = row - top, column - left

@@ -16,8 +16,8 @@ from gestrel.motion.field import (
     WAYS,
     WINDOW,
     WINDOW_DROP,
-    _spread,
-    _spread_heading,
+    spread,
+    spread_heading,
 )
 
 JITTER = 0.08
@@ -84,7 +84,7 @@ def _field(points: np.ndarray, held: np.ndarray, seconds: float) -> np.ndarray:
             column = (x + WINDOW / 2) * CELLS / WINDOW - 0.5
             across, deep = min(math.hypot(dx, dy), TOP_SPEED) - SWAY, min(abs(dz), TOP_SPEED) - SWAY
             if across > 0:
-                _spread_heading(field, row, column, math.atan2(dy, dx), area * across)
+                spread_heading(field, row, column, math.atan2(dy, dx), area * across)
             if deep > 0:
-                _spread(field, row, column, AWAY if dz > 0 else TOWARD, area * deep)
+                spread(field, row, column, AWAY if dz > 0 else TOWARD, area * deep)
     return field
