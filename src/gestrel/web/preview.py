@@ -1,12 +1,14 @@
-"""The live picture, the tracked body, and a hint about where to stand."""
+"""The live picture, everyone who is tracked in it, and a hint about where to stand."""
 
 import json
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from gestrel.core.body import SEEN, Body
 from gestrel.core.frame import Frame, Kind
+from gestrel.core.observation import Observation
 from gestrel.web.messages import DECIMALS
 from gestrel.web.server import Server
 
@@ -38,12 +40,19 @@ class Preview:
         self._agreed = 0.0
 
     def show(self, frame: Frame, body: Body | None) -> None:
-        """Send a frame and whoever is in it. Costs nothing while no tab is open."""
+        """Like `show_everyone`, for an application that follows one body."""
+        self.show_everyone(frame, [Observation(1, frame, body)] if body else [])
+
+    def show_everyone(self, frame: Frame, people: Sequence[Observation]) -> None:
+        """Send a frame and who is in it, the nearest first. Costs nothing while no tab is open."""
         if not self._server.watched:
             return
-        header = {"time": frame.time, "kind": frame.kind, "body": body and _outline(body, frame)}
-        self._server.send_picture(json.dumps(header).encode() + b"\n" + jpeg(frame))
-        current = hint(frame, body)
+        outlines = [_outline(person, frame.image.shape[1]) for person in people]
+        header = {"time": frame.time, "kind": frame.kind, "mirrored": frame.mirrored}
+        text = json.dumps(header | {"people": outlines})
+        self._server.send_picture(text.encode() + b"\n" + jpeg(frame))
+        shows_a_hand = any(any(person.hands) for person in people)
+        current = None if shows_a_hand else hint(frame, people[0].body if people else None)
         if current != self._shown and frame.time - self._agreed >= STEADY:
             self._shown = current
             self._server.publish("hint", current)
@@ -56,7 +65,7 @@ class Preview:
 
 
 def hint(frame: Frame, body: Body | None) -> str | None:
-    """What the person should change so as to be seen well, if anything."""
+    """What someone whose fingers cannot be read should change, so as to be seen well."""
     height, width = frame.image.shape[:2]
     if frame.kind is Kind.COLOUR and frame.image[::32, ::32].mean() < DARK:
         return "It is too dark. Turn on a light."
@@ -82,14 +91,23 @@ def jpeg(frame: Frame) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
 
 
-def _outline(body: Body, frame: Frame) -> dict[str, object]:
-    """In widths of the picture. A joint that is only guessed is None."""
-    width = frame.image.shape[1]
-    points = np.vstack([body.neck[:2], body.joints[:, :2]]).astype(float) / width
-    neck, *joints = points.round(DECIMALS).tolist()
-    seen = ((body.confidence >= SEEN) & np.isfinite(points[1:, 0])).tolist()
+def _outline(person: Observation, width: int) -> dict[str, object]:
+    """In widths of the picture."""
     return {
-        "neck": neck,
-        "shoulders": float(body.shoulder_width / width),
-        "joints": [joint if shown else None for joint, shown in zip(joints, seen, strict=True)],
+        "person": person.person,
+        "origin": _scaled(person.origin, width),
+        "scale": float(person.scale / width),
+        "joints": person.body and _joints(person.body, width),
+        "hands": [hand and _scaled(hand.landmarks[:, :2], width) for hand in person.hands],
     }
+
+
+def _joints(body: Body, width: int) -> list[object]:
+    """A joint that is only guessed is None."""
+    seen = (body.confidence >= SEEN) & np.isfinite(body.joints[:, 0])
+    joints = _scaled(body.joints[:, :2], width)
+    return [joint if is_seen else None for joint, is_seen in zip(joints, seen, strict=True)]
+
+
+def _scaled(pixels: np.ndarray, width: int) -> list[object]:
+    return list((pixels.astype(float) / width).round(DECIMALS).tolist())

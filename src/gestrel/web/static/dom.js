@@ -25,14 +25,13 @@ export function fill(parent, ...children) {
   if (key) $(`[data-key="${CSS.escape(key)}"]`, parent)?.focus();
 }
 
-/** Show a passing message in the page's `#toasts`, with any buttons after it. */
+/** Show a passing message in the page's `#toasts`, in place of the last one, with any buttons after it. */
 export function toast(message, { error = false, buttons = [] } = {}) {
-  const note = h("div", { class: error ? "toast error" : "toast" }, h("span", {}, message), buttons);
-  for (const earlier of [...$("#toasts").children]) {
-    if (!earlier.matches(".error") || earlier.textContent === note.textContent) earlier.remove();
-  }
-  $("#toasts").append(note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  const close = h("button", { class: "small quiet", "aria-label": "Dismiss", onclick: () => note.remove() }, "×");
+  const note = h("div", { class: error ? "toast error" : "toast" }, h("span", {}, message), buttons, close);
+  fill($("#toasts"), note);
+  const expire = () => (note.matches(":hover, :focus-within") ? setTimeout(expire, TOAST_MS) : note.remove());
+  setTimeout(expire, TOAST_MS * (error ? 2 : 1));
 }
 
 /** Wrap an async event handler, so that its failure is shown to the user. */

@@ -1,4 +1,4 @@
-// The camera's picture as a mirror shows it, with the tracked body, a hint, and any trouble.
+// The camera's picture as a mirror shows it, with everyone in it, a hint, and any trouble.
 
 import { h } from "./dom.js";
 import { on } from "./link.js";
@@ -12,6 +12,8 @@ const ARMS = [
   { side: +1, joints: [1, 3, 5], colour: "#46beff" },
   { side: -1, joints: [2, 4, 6], colour: "#ff9632" },
 ];
+// From the wrist along each finger, and then across the knuckles.
+const FINGERS = [[0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17]];
 
 /** Fill an element of class "preview". Its other children stay on top of the picture. */
 export function mountPreview(element) {
@@ -55,42 +57,68 @@ export function paint(canvas, picture, kind) {
 
 async function draw(canvas, bytes) {
   const split = bytes.indexOf(NEWLINE);
-  const { time, kind, body } = JSON.parse(new TextDecoder().decode(bytes.subarray(0, split)));
+  const { time, kind, mirrored, people } = JSON.parse(new TextDecoder().decode(bytes.subarray(0, split)));
   const picture = await createImageBitmap(new Blob([bytes.subarray(split + 1)]));
   if (canvas.width !== CANVAS_WIDTH) canvas.width = CANVAS_WIDTH;
   const pen = paint(canvas, picture, kind);
   picture.close();
-  if (body) drawBody(pen, body);
-  Object.assign(canvas.dataset, { time, seen: Boolean(body) });
+  for (const person of people) drawPerson(pen, person);
+  if (people.length > 1) for (const person of people) drawNumber(pen, person);
+  const hands = people.flatMap((person) => person.hands).filter(Boolean).length;
+  Object.assign(canvas.dataset, { time, mirrored, seen: people.length > 0, people: people.length, hands });
 }
 
-function drawBody(pen, { neck, shoulders, joints }) {
-  const seen = (joint) => joints[joint]?.[0] != null;
-  const line = (colour, points) => {
-    pen.strokeStyle = colour;
-    pen.beginPath();
-    for (const point of points) pen.lineTo(...point);
-    pen.stroke();
-  };
-  const circle = (point, radius) => {
-    pen.beginPath();
-    pen.arc(...point, radius, 0, 2 * Math.PI);
-  };
-  pen.lineWidth = shoulders / 28;
+function drawPerson(pen, person) {
   pen.lineCap = pen.lineJoin = "round";
-  for (const { side, joints: arm, colour } of ARMS) {
+  if (person.joints) drawBody(pen, person);
+  pen.lineWidth = person.scale / 70;
+  for (const [side, hand] of person.hands.entries()) {
+    if (hand) for (const finger of FINGERS) line(pen, ARMS[side].colour, finger.map((landmark) => hand[landmark]));
+  }
+}
+
+function drawBody(pen, { origin: neck, scale: shoulders, joints, hands }) {
+  pen.lineWidth = shoulders / 28;
+  for (const [index, { side, joints: arm, colour }] of ARMS.entries()) {
     const shoulder = [neck[0] + (side * shoulders) / 2, neck[1]];
-    line("#fff", [neck, shoulder]);
-    if (seen(arm[0])) line(colour, [shoulder, ...arm.filter(seen).map((joint) => joints[joint])]);
-    if (seen(arm[2])) {
+    const [elbow, wrist, palm] = arm.map((joint) => joints[joint]);
+    const end = hands[index] ? [hands[index][0]] : [wrist, palm];
+    line(pen, "#fff", [neck, shoulder]);
+    if (elbow) line(pen, colour, [shoulder, elbow, ...end.filter(Boolean)]);
+    if (palm && !hands[index]) {
       pen.fillStyle = colour;
-      circle(joints[arm[2]], shoulders / 10);
+      circle(pen, palm, shoulders / 10);
       pen.fill();
     }
   }
-  if (seen(HEAD)) {
+  if (joints[HEAD]) {
     pen.strokeStyle = "#fff";
-    circle(joints[HEAD], shoulders / 3);
+    circle(pen, joints[HEAD], shoulders / 3);
     pen.stroke();
   }
+}
+
+/** On the chest, and in pixels, since mirrored text would read backwards. */
+function drawNumber(pen, { person, origin, scale }) {
+  const [x, y] = [(1 - origin[0]) * CANVAS_WIDTH, (origin[1] + scale / 2) * CANVAS_WIDTH];
+  pen.save();
+  pen.resetTransform();
+  Object.assign(pen, { fillStyle: "#000b", font: "600 28px system-ui", textAlign: "center", textBaseline: "middle" });
+  circle(pen, [x, y], 24);
+  pen.fill();
+  pen.fillStyle = "#fff";
+  pen.fillText(person, x, y);
+  pen.restore();
+}
+
+function line(pen, colour, points) {
+  pen.strokeStyle = colour;
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...point);
+  pen.stroke();
+}
+
+function circle(pen, centre, radius) {
+  pen.beginPath();
+  pen.arc(...centre, radius, 0, 2 * Math.PI);
 }
