@@ -58,4 +58,9 @@ class Recipe:
                 cause = f"reads pixels, which {kind} do not have"
                 raise SettingError(self.method.name, cause, "Use the method elastic")
             channels = (SKELETON_FIELD, *(c.unmeasured() if c is FINGERS else c for c in channels))
-        return Sampler(body_tracker(kind, self.reference, region=region), (*channels, *extra))
+        tracker = body_tracker(kind, self.reference, region=region)
+        if kind is Kind.COLOUR and FINGERS in channels:
+            from gestrel.body.hands import RaisedHandTracker
+
+            tracker = RaisedHandTracker(tracker)
+        return Sampler(tracker, (*channels, *extra))

@@ -39,7 +39,8 @@ class Reading(NamedTuple):
 
 def read_hand(image: np.ndarray, shown: Square) -> Reading:
     """The hand in a square. There is always an answer: its confidence says whether to trust it."""
-    picture = shown.cut(image, SIZE, border=cv2.BORDER_REPLICATE)
+    oversample = 2 if shown.side > 3 * SIZE else 1  # against aliasing, in a large photo
+    picture = shown.cut(image, SIZE, oversample=oversample, border=cv2.BORDER_REPLICATE)
     points, presence, rightness = _network().run(picture, black=0, white=1)
     landmarks = points.reshape(-1, 3).astype(float)
     landmarks[:, :2] = shown.to_image(landmarks[:, :2] - 0.5, SIZE)

@@ -14,13 +14,12 @@ from gestrel.core.observation import PALMS_PER_SHOULDER_WIDTH, Observation
 ABSENCE_SECONDS = 3.0  # for which someone unseen keeps their id
 ARM_REACH = 2.6  # shoulder widths from the neck to the palm of a stretched arm, and some slack
 AT_WRIST = 0.6  # shoulder widths from a body's wrist, within which a hand is on that arm
-MIN_SIZE_RATIO = 0.45  # of the size that a body's hand should have: a smaller one is behind them
+MIN_SIZE_RATIO = 0.35  # of the size that a body's hand should have: a smaller one is behind them
 NEAR_LENS_RATIO = 1.4  # and a larger one is held out, where the pose network loses the arm
 PAIR_SPAN = 12.0  # palm lengths between one person's hands
 PAIR_SIZE_RATIO = 2.0  # between one person's hands
-SURE_SIDE = 2.9  # log odds of `rightness` from which two hands of one side are two people's
-ARM_LOG_ODDS = 6.0  # for the side of the arm that a hand is on
-SWAP_LOG_ODDS = 4.0  # against a hand's present side, before it is changed
+SWAP_VOTES = 4.0  # of `Handedness` against a hand's present side, before that is changed
+ARM_VOTES = 10.0  # for the side of the arm that a hand is on: they overrule a closed hand's look
 
 
 @dataclass(eq=False, slots=True)
@@ -54,17 +53,18 @@ class _Person:
         """Give a new hand its likelier side, if that is free."""
         side = int(self._rightness(follower) > 0)
         self.hands[1 - side if self.hands[side] else side] = follower
+        self.last_hand = follower.hand
 
     def settle_sides(self) -> None:
         left, right = (self._rightness(each) if each else 0.0 for each in self.hands)
-        if left - right > SWAP_LOG_ODDS:
+        if left - right > SWAP_VOTES:
             self.hands.reverse()
 
     def _rightness(self, follower: HandFollower) -> float:
         if self.body is None:
-            return follower.rightness
+            return follower.handedness.votes
         left, right = (gap < AT_WRIST for gap in _wrist_gaps(self.body, follower.hand))
-        return follower.rightness + ARM_LOG_ODDS * (right - left)
+        return follower.handedness.votes + ARM_VOTES * (right - left)
 
 
 class Owners:
@@ -150,9 +150,7 @@ def _is_foreign(follower: HandFollower, person: _Person) -> bool:
         if not _is_in_reach(person.body, follower.hand):
             return True
     return any(
-        other.found_at <= follower.found_at
-        and other.rightness * follower.rightness > 0
-        and min(abs(other.rightness), abs(follower.rightness)) > SURE_SIDE
+        other.found_at <= follower.found_at and other.handedness.is_surely_like(follower.handedness)
         for other in person.held
         if other is not follower
     )
@@ -171,7 +169,7 @@ def _gap_to_body(body: Body, follower: HandFollower) -> float:
     gaps = _wrist_gaps(body, hand)
     if min(gaps) < AT_WRIST:
         return min(gaps)
-    is_arm_elsewhere = gaps[follower.rightness > 0] < math.inf
+    is_arm_elsewhere = gaps[follower.handedness.votes > 0] < math.inf
     if is_arm_elsewhere and _size_ratio(body, hand) < NEAR_LENS_RATIO:
         return math.inf
     return AT_WRIST + math.dist(hand.palm, body.neck[:2]) / body.shoulder_width

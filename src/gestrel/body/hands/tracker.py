@@ -1,19 +1,25 @@
 """From colour frames to people with hands: follow the known hands, and search for new ones."""
 
 import math
+from itertools import combinations
 
+import numpy as np
+
+from gestrel.body.hands.candidates import are_same
 from gestrel.body.hands.follower import HandFollower
-from gestrel.body.hands.landmarks import Reading
+from gestrel.body.hands.landmarks import Reading, region_on_arm
 from gestrel.body.hands.owners import Owners
-from gestrel.body.hands.search import HandSearch, are_same
+from gestrel.body.hands.search import HandSearch
+from gestrel.body.showing import are_in_sight
 from gestrel.body.tracker import MOST_PEOPLE, Tracker
+from gestrel.core.body import Body
 from gestrel.core.frame import Frame
-from gestrel.core.observation import Observation
+from gestrel.core.observation import PALMS_PER_SHOULDER_WIDTH, Observation
 from gestrel.core.region import Region
+from gestrel.imaging.square import Square
 
 LOST_SECONDS = 0.3  # for which a lost hand is looked for where it was: the blur of one swipe
-RESUME_DISTANCE = 4.0  # palm lengths from there, within which a hand that is found is that one
-MIN_PALM_PIXELS = 10.0
+MIN_PALM_PIXELS = 10.0  # below this a finger is under two pixels wide, and the network guesses
 
 
 class HandTracker(Tracker):
@@ -32,7 +38,7 @@ class HandTracker(Tracker):
         self.saw_small_hand = False
         self._bodies = bodies
         self._followers: list[HandFollower] = []
-        self._search = HandSearch()
+        self._search: HandSearch
         self._owners = Owners()
         self._last: Frame | None = None
 
@@ -44,43 +50,46 @@ class HandTracker(Tracker):
         """
         people = self._bodies.observe(frame) if self._bodies else []
         bodies = [seen.body for seen in people if seen.body]
-        self._follow(frame)
+        last, self._last = self._last, frame
+        if last and last.time < frame.time and last.image.shape == frame.image.shape:
+            self._follow(frame, last.time)
+        else:
+            self._followers, self._search = [], HandSearch(frame)
         followed = [each.hand for each in self._followers if each.seen_at == frame.time]
         lost = [each.hand for each in self._followers if each.seen_at < frame.time]
-        for reading in self._search.look(frame, followed, lost, bodies):
+        for reading in self._search.look(frame, followed, lost, self._raised_arms(bodies)):
             self._take_up(frame, reading)
+        self._followers = [each for each in self._followers if self._is_legible(each.hand.size)]
         everyone = self._owners.observe(frame, bodies, self._followers)
         inside = [seen for seen in everyone if self.region.holds(frame, *seen.origin)]
         return sorted(inside, key=lambda seen: -seen.scale)[:MOST_PEOPLE]
 
-    def _follow(self, frame: Frame) -> None:
-        last, self._last = self._last, frame
-        if last is None or frame.time <= last.time or frame.image.shape != last.image.shape:
-            self._followers, self._search = [], HandSearch()
-            return
-        kept: list[HandFollower] = []
+    def _follow(self, frame: Frame, last_time: float) -> None:
         for follower in self._followers:
-            if follower.seen_at == last.time:
+            if follower.seen_at == last_time:
                 follower.follow(frame)
-            is_double = any(
-                are_same(follower.hand, older.hand) and older.seen_at == follower.seen_at
-                for older in kept
-            )
-            if frame.time - follower.seen_at <= LOST_SECONDS and not is_double:
-                kept.append(follower)
-        self._followers = kept
+        kept = [each for each in self._followers if frame.time - each.seen_at <= LOST_SECONDS]
+        # When one hand passes behind another, its follower leaps to the one in front.
+        seen = [each for each in kept if each.seen_at == frame.time]
+        pairs = combinations(sorted(seen, key=lambda each: math.hypot(*each.velocity)), 2)
+        doubles = [faster for slower, faster in pairs if are_same(slower.hand, faster.hand)]
+        self._followers = [each for each in kept if each not in doubles]
+
+    def _raised_arms(self, bodies: list[Body]) -> list[Square]:
+        return [
+            region_on_arm(body, side)
+            for body in bodies
+            for side in np.flatnonzero(are_in_sight(body)).tolist()
+            if self._is_legible(body.shoulder_width / PALMS_PER_SHOULDER_WIDTH)
+        ]
 
     def _take_up(self, frame: Frame, reading: Reading) -> None:
-        hand = reading.hand
-        if hand.size < MIN_PALM_PIXELS:
-            self.saw_small_hand = True
-            return
-        gaps = {
-            follower: math.dist(follower.hand.palm, hand.palm) / hand.size
-            for follower in self._followers
-            if follower.seen_at < frame.time
-        }
-        if gaps and min(gaps.values()) < RESUME_DISTANCE:
+        gaps = {each: each.gap_to(reading) for each in self._followers if each.seen_at < frame.time}
+        if min(gaps.values(), default=math.inf) < math.inf:
             min(gaps, key=gaps.__getitem__).resume(frame, reading)
-        else:
+        elif len(self._followers) < 2 * MOST_PEOPLE:
             self._followers.append(HandFollower(frame, reading))
+
+    def _is_legible(self, palm_pixels: float) -> bool:
+        self.saw_small_hand |= palm_pixels < MIN_PALM_PIXELS
+        return palm_pixels >= MIN_PALM_PIXELS

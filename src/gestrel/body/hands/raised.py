@@ -1,0 +1,98 @@
+"""The economical tracker, for arm gestures: an occasional look at each hand that is held up."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from gestrel.body.hands.landmarks import read_hand, region_on_arm
+from gestrel.body.showing import are_in_sight, are_steady
+from gestrel.body.tracker import Tracker
+from gestrel.core.body import Joint
+from gestrel.core.frame import Frame
+from gestrel.core.hand import Hand
+from gestrel.core.observation import BodyObservation, Observation
+from gestrel.imaging.square import Square
+
+INTERVAL = 0.19  # seconds between runs of the network, over both of a person's hands
+MIN_CONFIDENCE = 0.1  # low, as the arm vouches for the hand and gestures weigh its shape by this
+THUMBNAIL_SIZE = 12  # pixels a side
+MIN_CHANGE = 3.0  # mean levels by which a thumbnail changes if its hand does
+
+
+class RaisedHandTracker(Tracker):
+    """Adds the hands that are up and slow to the people whom `bodies` follows.
+
+    It runs no palm detector, so it finds no lone hand. Between looks a hand keeps its shape, and
+    moves with the arm.
+    """
+
+    def __init__(self, bodies: Tracker) -> None:
+        super().__init__(bodies.region)
+        self._bodies = bodies
+        self._people: dict[int, _Hands] = {}
+
+    def observe(self, frame: Frame) -> list[Observation]:
+        everyone = cast("list[BodyObservation]", self._bodies.observe(frame))
+        self._people = {s.person: self._people.get(s.person) or _Hands(s) for s in everyone}
+        return [replace(seen, hands=self._people[seen.person].update(seen)) for seen in everyone]
+
+
+@dataclass(frozen=True, slots=True)
+class _Look:
+    """One run of the network. `hand` is measured from the end of the arm."""
+
+    hand: Hand
+    region: Square
+    thumbnail: np.ndarray
+
+    def is_outdated(self, image: np.ndarray) -> bool:
+        return bool(np.abs(_thumbnail(self.region, image) - self.thumbnail).mean() > MIN_CHANGE)
+
+
+class _Hands:
+    """One person's two hands, which take turns."""
+
+    def __init__(self, first: BodyObservation) -> None:
+        self._before = first
+        self._looks: dict[int, _Look] = {}
+        self._looked_at = np.full(2, -math.inf)
+
+    def update(self, now: BodyObservation) -> tuple[Hand | None, Hand | None]:
+        in_sight = are_in_sight(now.body)
+        readable = in_sight & are_steady(self._before, now)
+        self._before = now
+        self._looks = {side: look for side, look in self._looks.items() if in_sight[side]}
+        if now.frame.time - self._looked_at.max() >= INTERVAL:
+            for side in np.argsort(self._looked_at).tolist():
+                look = self._looks.get(side)
+                if readable[side] and (look is None or look.is_outdated(now.frame.image)):
+                    self._look(side, now)
+                    break
+        left, right = (self._hand(side, now) if readable[side] else None for side in range(2))
+        return left, right
+
+    def _look(self, side: int, now: BodyObservation) -> None:
+        image, region = now.frame.image, region_on_arm(now.body, side)
+        hand = _moved(read_hand(image, region).hand, -_end_of_arm(now, side))
+        self._looks[side] = _Look(hand, region, _thumbnail(region, image))
+        self._looked_at[side] = now.frame.time
+
+    def _hand(self, side: int, now: BodyObservation) -> Hand | None:
+        look = self._looks.get(side)
+        if look is None or look.hand.confidence < MIN_CONFIDENCE:
+            return None
+        return _moved(look.hand, _end_of_arm(now, side))
+
+
+def _end_of_arm(seen: BodyObservation, side: int) -> np.ndarray:
+    return seen.body.joints[Joint.LEFT_HAND + side, :2]
+
+
+def _moved(hand: Hand, shift: np.ndarray) -> Hand:
+    return Hand(hand.landmarks + np.append(shift, 0), hand.confidence)
+
+
+def _thumbnail(region: Square, image: np.ndarray) -> np.ndarray:
+    return region.cut(image, THUMBNAIL_SIZE, oversample=3).astype(np.float32)
