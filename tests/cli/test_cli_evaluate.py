@@ -22,7 +22,7 @@ def test_unusable_clips_are_wrong_and_others_are_false_accepts(
     run, model, gestures, empty_room, tmp_path
 ):
     data, wave = tmp_path / "data", gestures / "wave" / "ann_1.mkv"
-    clips = {"wave/1": wave, "wave/<b>2": empty_room, "_other/3": wave, "_other/4": empty_room}
+    clips = {"wave/1": wave, "wave/&lt2": empty_room, "_other/3": wave, "_other/4": empty_room}
     for name, source in clips.items():
         (data / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, data / f"{name}.mkv")
@@ -34,7 +34,7 @@ def test_unusable_clips_are_wrong_and_others_are_false_accepts(
     page = (tmp_path / "report.html").read_text("utf-8")
     for shown in (result.out, page):
         assert all(x in shown for x in ["33.3%", "1 of 2", "nobody was found", "accepted as wave"])
-    assert "&lt;b&gt;2.mkv" in page
+    assert "&amp;lt2.mkv" in page
 
 
 def test_long_recordings_alone_are_tested_by_each_other(run, stream, tmp_path):

@@ -13,6 +13,7 @@ from gestrel.cli import main
 from gestrel.core.body import Joint
 from gestrel.draw.parts import COLOURS
 from gestrel.sources import VideoWriter, open_source
+from gestrel.sources.names import escaped
 from gestrel.synth import Scene, perform, render, true_bodies
 
 CAMERA = {"fps": 15, "size": (192, 144)}
@@ -40,7 +41,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explained")
     for label, gesture in ((MARKUP, "wave"), ("point", "point-right")):
         for take in (1, 2):
-            write(folder / "depth" / label / f"a_{take}.mkv", pictures(gesture, take))
+            write(folder / "depth" / escaped(label) / f"a_{take}.mkv", pictures(gesture, take))
     write(folder / "wave.mkv", pictures("wave"))
     write(folder / "expand.mkv", pictures("expand"))
     write(folder / "empty.mkv", [np.full((144, 192), 3, np.float32)] * 9, fps=60)
@@ -159,7 +160,12 @@ def test_a_primitives_model_shows_its_strings_and_labels_stay_text(run, folder, 
     model, page = gestrel.train(folder / "depth", method="primitives"), tmp_path / "page.html"
     model.save(tmp_path / "model")
     lines = run(
-        "explain", folder / "depth" / MARKUP / "a_1.mkv", "--model", tmp_path / "model", "-o", page
+        "explain",
+        folder / "depth" / escaped(MARKUP) / "a_1.mkv",
+        "--model",
+        tmp_path / "model",
+        "-o",
+        page,
     )
     strings = [line.split()[1:] for line in lines if line.startswith(("detected", "gesture"))]
     assert strings[0] == strings[1] != []

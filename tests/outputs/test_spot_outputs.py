@@ -1,3 +1,4 @@
+import _thread
 import json
 import shutil
 import signal
@@ -97,7 +98,7 @@ def test_one_stop_during_an_outage_finishes_the_files(
             while not shown.wait(0.01):
                 yield frame, None
         elif len(connections) == 2:
-            signal.pthread_kill(threading.main_thread().ident, stop)
+            _thread.interrupt_main(stop)
 
     camera = LiveSource("camera:0", connect, lambda picture, time: replace(picture, time=time))
     monkeypatch.setattr("gestrel.Model.open", lambda *_, **__: camera)

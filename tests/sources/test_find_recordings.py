@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -144,6 +145,7 @@ def test_a_recording_whose_labels_cannot_be_read_is_not_named_after_its_folder(p
         find_recordings(path)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege on Windows")
 def test_a_link_takes_its_label_from_where_it_lies_and_loops_end():
     lay_out("store/1.mp4", "g/wave/")
     Path("g/wave/a_1.mp4").symlink_to("../../store/1.mp4")

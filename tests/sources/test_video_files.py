@@ -1,6 +1,7 @@
 """Healthy videos give upright frames at their real times."""
 
 import shutil
+import sys
 from fractions import Fraction
 
 import av
@@ -154,8 +155,12 @@ def test_joined_recordings_keep_the_first_size_and_run_on_in_time(encode, tmp_pa
     assert [frame.time for frame in frames] == pytest.approx(np.arange(40) / 20)
 
 
-@pytest.mark.parametrize("name", ["take:1.mp4", "pipe:0", "%03d.mp4", "a|b?#.mp4", "-é .MOV"])
+@pytest.mark.parametrize(
+    "name", ["take:1.mp4", "pipe:0", "%03d.mp4", "a|b?.mp4", "a#b.mp4", "-é .MOV"]
+)
 def test_a_file_name_is_only_a_file_name(encode, tmp_path, monkeypatch, name):
+    if sys.platform == "win32" and set(name) & set(":|?"):
+        pytest.skip("Windows allows no such name")
     shutil.move(encode("clip.mp4", plain(9)), tmp_path / name)
     monkeypatch.chdir(tmp_path)
     assert len(read(name)) == 3

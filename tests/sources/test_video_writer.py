@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -23,7 +25,9 @@ def round_trip(path, *frames):
         return list(source)
 
 
-@pytest.mark.parametrize("name", ["out.mp4", "out.MOV", "a:%d.mkv"])
+@pytest.mark.parametrize(
+    "name", ["out.mp4", "out.MOV", "a%d.mkv" if os.name == "nt" else "a:%d.mkv"]
+)
 def test_colour_of_an_odd_size_keeps_its_colours_and_times(tmp_path, name):
     frames = round_trip(tmp_path / name, *((COLOUR, time) for time in (5, 5.033, 5.1, 9)))
     assert [frame.time for frame in frames] == pytest.approx([0, 0.033, 0.1, 4])
