@@ -88,6 +88,10 @@ def test_a_process_that_dies_costs_only_its_own_item():
         assert list(in_order(placed)) == [0, fatal, 0, fatal, 0]
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and "WINEPREFIX" in os.environ,
+    reason="Dask waits for ever for the coarse ticks of Windows' clock, which Wine lacks",
+)
 def test_a_cluster_gives_the_same_although_it_loses_a_worker(run, model, alone, tmp_path):
     fuse = tmp_path / "fuse"
     fuse.touch()

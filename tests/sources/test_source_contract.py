@@ -102,4 +102,4 @@ def test_every_source_keeps_the_contract(request, case):
             assert frame.image == pytest.approx(1.5, abs=0.001)
         else:
             assert (frame.image.dtype, frame.image.shape) == (np.uint8, (48, 64, 3))
-            assert frame.image[0, 0, ::2] == pytest.approx([200, 0], abs=12)
+            assert frame.image[0, 0, ::2].tolist() == pytest.approx([200, 0], abs=12)
