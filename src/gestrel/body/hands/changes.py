@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from gestrel.core.hand import Hand
-from gestrel.imaging.change import compare
+from gestrel.imaging.change import CUT_LIKENESS, compare
 from gestrel.imaging.crop import thumbnail
 from gestrel.imaging.square import Square
 
 THUMBNAIL_SIZE = 48  # cells a side, over the whole picture
 MIN_CELLS = 3  # fewer changed cells are noise
-CUT_LIKENESS = 0.6  # movement and changes of light keep the correlation above this
-RELIT_LOG_GAIN = 0.4  # so much more or less light may show a hand that was missed
+RELIT_GAIN = 1.5  # so much more or less light may show a hand that was missed
 HAND_RADIUS = 1.5  # palm lengths from the knuckles, within which a change is that hand's own
 FOREARM_LENGTH, FOREARM_RADIUS = 5.0, 1.0  # palm lengths, likewise
 
@@ -32,9 +31,9 @@ class ChangeMap:
         """Take in the next picture. True if it is another scene, or in quite another light."""
         small = self._shrink(image)
         change = compare(self._thumbnail, small)
-        is_new = change.likeness < CUT_LIKENESS or abs(math.log(change.gain)) > RELIT_LOG_GAIN
+        is_relit = not 1 / RELIT_GAIN < np.sort(change.gains)[THUMBNAIL_SIZE // 2] < RELIT_GAIN
         # A still picture is not kept, so that slow movement adds up until it shows.
-        if len(change.cells) < MIN_CELLS and abs(math.log(change.gain)) <= RELIT_LOG_GAIN:
+        if len(change.cells) < MIN_CELLS and not is_relit:
             return False
         self._thumbnail = small
         columns, rows = change.cells.astype(int).T
@@ -42,7 +41,7 @@ class ChangeMap:
             stray = ~_are_on_arm(self._pixels[rows, columns], hand)
             rows, columns = rows[stray], columns[stray]
         self._looks_left[rows, columns] = self._looks
-        return is_new
+        return is_relit or change.likeness < CUT_LIKENESS
 
     def mark(self, square: Square) -> None:
         """Count a square as changed."""
