@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from benchmarks.clips import HERE, PACKAGE, Clip, filmed, fingerprint, recorded
-from gestrel import Event, Model
+from gestrel import Event, Model, Verdict
 from gestrel.core.files import replacing
 from gestrel.core.frame import Kind
 from gestrel.core.track import Sample, Track
@@ -27,7 +27,16 @@ CAMERAS = {
 }
 SAMPLING = ("core", "sources", "imaging", "shape", "body", "motion")
 """The packages whose code decides a sample."""
-AFTER_SAMPLING = {"activity", "edits", "entities", "grouping", "histogram", "phases", "resampling"}
+AFTER_SAMPLING = {
+    "activity",
+    "descriptors",
+    "edits",
+    "entities",
+    "grouping",
+    "histogram",
+    "phases",
+    "resampling",
+}
 """The modules of `motion` that only read samples."""
 DEFAULTS = Recipe()
 
@@ -94,9 +103,9 @@ class Bench:
             self._models[key] = learn(examples, clips[0].kind, recipe)
         return self._models[key]
 
-    def classify(self, model: Model, clip: Clip, only: Iterable[str] | None = None) -> str | None:
-        """As `Model.classify`: the best label, accepted or not."""
-        return model.classify_track(self.track(clip, model.recipe), clip.kind, only=only).label
+    def classify(self, model: Model, clip: Clip, only: Iterable[str] | None = None) -> Verdict:
+        """As `Model.classify`."""
+        return model.classify_track(self.track(clip, model.recipe), clip.kind, only=only)
 
     def spot(self, model: Model, clip: Clip, people: int = 1) -> list[Event]:
         """As `Model.spot`."""

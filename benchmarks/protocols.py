@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from benchmarks.bench import DEFAULTS, Bench
 from benchmarks.clips import Clip
 from benchmarks.findings import Confusion, Failure, Figure, Findings
-from gestrel import Model
+from gestrel import Model, Verdict
 from gestrel.analysis.scoring import Score, score_events
 from gestrel.model.recipe import Recipe
 
@@ -21,8 +21,8 @@ IRI = (*ARMS, "back", "come", "continue", "no", "slowdown", "turnback", "yes")
 EITHER_HAND = tuple(label for label in IRI if label not in ("left", "right"))
 IRI_RECIPE = Recipe(either_hand=EITHER_HAND)
 
-Answers = list[tuple[Clip, str | None]]
-"""Each tested clip with the label that it was given. An unusable clip has None, which is wrong."""
+Answers = list[tuple[Clip, Verdict]]
+"""Each tested clip with its verdict. An unusable clip has no label, which is wrong."""
 
 
 def by_person(clips: Sequence[Clip]) -> Iterator[tuple[list[Clip], list[Clip]]]:
@@ -52,20 +52,30 @@ def classified(
 
 
 def share_right(answers: Answers) -> float:
-    return sum(clip.label == said for clip, said in answers) / len(answers)
+    return sum(clip.label == said.label for clip, said in answers) / len(answers)
 
 
 def accuracy(answers: Answers, goal: float | None = None, name: str = "accuracy") -> Findings:
     yield Figure(f"{name} ({len(answers)} clips)", share_right(answers), least=goal)
+    yield from acceptance(answers)
+    if len(people := sorted({clip.person for clip, _ in answers})) > 1:
+        apart = [(clip, said) for clip, said in answers if clip.person == people[-1]]
+        yield Figure(f"  {people[-1]} alone, who is kept out of choices", share_right(apart))
     for clip, said in answers:
-        if said != clip.label:
-            yield Failure(
-                clip.name, f"taken for {said}" if said else "nobody found, or no movement"
-            )
+        if said.label != clip.label:
+            cause = f"taken for {said.label}" if said.label else "nobody found, or no movement"
+            yield Failure(clip.name, cause)
+
+
+def acceptance(answers: Answers) -> Findings:
+    """What a user experiences."""
+    accepted = [clip.label == said.label for clip, said in answers if said.accepted]
+    yield Figure("  right and accepted", accepted.count(True) / len(answers))
+    yield Figure("  wrong and accepted", accepted.count(False) / len(answers))
 
 
 def confusion(answers: Answers) -> Confusion:
-    return Confusion(Counter((clip.label, said) for clip, said in answers))
+    return Confusion(Counter((clip.label, said.label) for clip, said in answers))
 
 
 def loss(before: Answers, after: Answers, points: float, name: str) -> Findings:

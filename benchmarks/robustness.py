@@ -25,7 +25,8 @@ def depth_units(bench: Bench) -> Findings:
     clips = bench.clips("utd-depth")
     fine = strangers(bench, clips, tested_as=lambda clip: clip.edited(edits.in_quarter_millimetres))
     pairs = zip(strangers(bench, clips), fine, strict=True)
-    changed = [Failure(clip.name, f"{a} became {b}") for (clip, a), (_, b) in pairs if a != b]
+    labels = [(clip, a.label, b.label) for (clip, a), (_, b) in pairs]
+    changed = [Failure(clip.name, f"{a} became {b}") for clip, a, b in labels if a != b]
     yield Figure(f"answers that change ({len(clips)} clips)", len(changed), COUNT, most=0)
     yield from changed
 

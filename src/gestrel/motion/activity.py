@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from gestrel.core.track import Track
-from gestrel.motion.field import COMPASS
+from gestrel.core.track import Sample, Track
+from gestrel.motion.field import AWAY, COMPASS, TOWARD, WAYS
+from gestrel.motion.resampling import step_means, unit_rows
 
 QUIET = 0.03
 """Activity that is only breathing and sensor noise. A swinging arm gives about 3."""
@@ -23,6 +24,20 @@ _AXES = np.vstack([np.c_[np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES], [0, 0, 
 def activity(track: Track) -> np.ndarray:
     """The whole motion field at each sample: moving area × speed, in body units and seconds."""
     return track["field"].reshape(len(track), -1).sum(axis=1)
+
+
+def activity_of(sample: Sample) -> float:
+    """The same, for one sample."""
+    return float(sample.values["field"].sum())
+
+
+def signed_motion(track: Track, steps: int) -> np.ndarray:
+    """(steps, width) unit rows: what moves which way, with opposite directions cancelling."""
+    roots = np.sqrt(step_means(track["field"], track.intervals, steps)).reshape(steps, -1, WAYS)
+    half = COMPASS // 2
+    across = roots[..., :half] - roots[..., half:COMPASS]
+    deep = roots[..., [TOWARD]] - roots[..., [AWAY]]
+    return unit_rows(np.concatenate([across, deep], axis=-1).reshape(steps, -1))
 
 
 def movement(track: Track) -> float:

@@ -11,14 +11,14 @@ import numpy as np
 from gestrel.core.track import Track
 from gestrel.methods.protocol import Arrays, Method
 from gestrel.motion.edits import backwards, mirrored
-from gestrel.spotting.counterfeits import another_take, impostors
+from gestrel.spotting.augmentation import another_take, hard_negatives
 from gestrel.spotting.judge import Judge
 from gestrel.spotting.trials import Segments, held_out_scores
 
 MADE_UP_TAKES, LEAST_TAKES = 24, 4
-"""In all, and at least for each gesture. Each also gives five impostors."""
+"""In all, and at least for each gesture. Each also gives five hard negatives."""
 NEAR_MISS = 0.7
-"""The quantile of the impostors' scores. Not the top: a wave backwards is still a wave."""
+"""The quantile of the hard negatives' scores. Not the top: a wave backwards is still a wave."""
 WEAK_TAKE = 0.25
 """The quantile of the held-out takes' scores that stands for a weak performance."""
 FEW_TAKES = 0.4
@@ -39,7 +39,7 @@ def calibrate(
     """Fit the method and set its thresholds. Also returns `held_out_scores`.
 
     Args:
-        background: Everyday movement. It is added last, since it would make impostors look easy.
+        background: Everyday movement. It is added last, or near misses would look easy.
         ceiling: The highest that a weak performance is taken to lie, however alike the takes are.
     """
     learned = segments.fit(method, seed=seed)
@@ -77,9 +77,11 @@ def _scale(
     passing = float(np.median([method.score(learned, take)[column] for take in takes]))
     strangers = segments.where(~is_own).tracks or [mirrored(backwards(take)) for take in takes]
     failing = [
-        method.score(learned, impostor)[column]
+        method.score(learned, negative)[column]
         for take in takes
-        for impostor in impostors(take, strangers[int(random.integers(len(strangers)))], random)
+        for negative in hard_negatives(
+            take, strangers[int(random.integers(len(strangers)))], random
+        )
     ]
     miss = float(np.quantile(failing, NEAR_MISS))
     return miss, max(passing - miss, 0.25 * (passing - min(failing)))

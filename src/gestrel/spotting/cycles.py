@@ -6,9 +6,8 @@ import numpy as np
 
 from gestrel.core.compiled import kernel
 from gestrel.core.track import Track
+from gestrel.motion.activity import signed_motion
 from gestrel.motion.edits import joined
-from gestrel.motion.field import WAYS
-from gestrel.motion.resampling import step_means, unit_rows
 
 STEP = 0.05
 """Seconds. The finest period that is told apart."""
@@ -38,12 +37,7 @@ def repetition(track: Track) -> Repetition | None:
     steps = round(track.duration / STEP)
     if steps < 2 * SHORTEST_PERIOD / STEP:
         return None
-    roots = np.sqrt(step_means(track["field"], track.intervals, steps)).reshape(steps, -1, WAYS)
-    # Opposite directions cancel, so that a steady motion cannot pass for a repeating one.
-    signed = np.concatenate(
-        [roots[..., :4] - roots[..., 4:8], roots[..., 8:9] - roots[..., 9:]], -1
-    )
-    motion = unit_rows(signed.reshape(steps, -1))
+    motion = signed_motion(track, steps)  # so that a steady motion cannot pass for a repeating one
     lags = round(SHORTEST_PERIOD / STEP), round(LONGEST_PERIOD / STEP)
     first, length, lag = _best_run(motion @ motion.T, *lags, ALIKE)
     if lag == 0:

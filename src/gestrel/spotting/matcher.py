@@ -9,21 +9,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from gestrel.core.compiled import fast_kernel
-from gestrel.spotting.glimpses import Glimpse
+from gestrel.motion.descriptors import FrameDescriptor
 from gestrel.spotting.templates import Templates
 
 LOST = 1.15
-"""The recent distance at which a match is dropped. Unrelated glimpses lie 1.3 or more apart."""
+"""The recent distance at which a match is dropped. Unrelated descriptors lie 1.3 or more apart."""
 MEMORY = 0.6
-"""The share of the recent distance that is carried from one glimpse to the next."""
+"""The share of the recent distance that is carried from one descriptor to the next."""
 OFF_PACE = 0.15
 """Added to the distance for each step by which the stream runs behind or ahead of a template."""
 LONGEST_STEP = 3
-"""Glimpses of a template that one of the stream may cover: three times the example's pace."""
+"""Descriptors of a template that one of the stream may cover: three times the example's pace."""
 PROMISING = 0.95
 """The mean distance under which a finished stroke is worth a judge's time."""
 STILL_TO_COME = 3
-"""Glimpses. A template with fewer left is as good as over."""
+"""Descriptors. A template with fewer left is as good as over."""
 
 TOTAL, RECENT, COUNT, BEGAN, STROKE_BEGAN = range(5)
 
@@ -38,7 +38,7 @@ class Stroke:
 
 
 class Matcher:
-    """Keeps, for each glimpse of each template, the best match that ends there now."""
+    """Keeps, for each descriptor of each template, the best match that ends there now."""
 
     def __init__(self, templates: Templates) -> None:
         self._templates = templates
@@ -47,14 +47,14 @@ class Matcher:
         self._last: Stroke | None = None
         self._improving = False
 
-    def update(self, glimpse: Glimpse) -> Stroke | None:
-        """Take a glimpse. Returns a stroke once its match has stopped getting better."""
+    def update(self, descriptor: FrameDescriptor) -> Stroke | None:
+        """Take a descriptor. Returns a stroke once its match has stopped getting better."""
         templates = self._templates
         _advance(
-            self._paths, templates.vectors, templates.places, templates.opens, glimpse.vector,
-            glimpse.time,
+            self._paths, templates.vectors, templates.places, templates.opens, descriptor.vector,
+            descriptor.time,
         )  # fmt: skip
-        before, now = self._last, self._best_stroke(glimpse.time)
+        before, now = self._last, self._best_stroke(descriptor.time)
         was_improving, self._last = self._improving, now
         self._improving = now is not None and (before is None or now.distance < before.distance)
         return before if was_improving and not self._improving else None
@@ -84,10 +84,10 @@ def _advance(
     vectors: np.ndarray,
     places: np.ndarray,
     opens: np.ndarray,
-    glimpse: np.ndarray,
+    descriptor: np.ndarray,
     time: float,
 ) -> None:
-    """Extend every match by a glimpse. Each earns what it falls short of LOST, so long ones win."""
+    """Extend every match by a step. Each earns what it falls short of LOST, so long ones win."""
     for cell in range(len(paths) - 1, -1, -1):
         reachable = opens[cell]
         for step in range(min(places[cell], LONGEST_STEP) + 1):
@@ -95,8 +95,8 @@ def _advance(
         if not reachable:
             continue
         square = np.float32(0)
-        for axis in range(len(glimpse)):
-            apart = glimpse[axis] - vectors[cell, axis]
+        for axis in range(len(descriptor)):
+            apart = descriptor[axis] - vectors[cell, axis]
             square += apart * apart
         distance = np.sqrt(square)
         total, recent, count, began, stroke_began = np.inf, 0.0, 0.0, np.inf, np.inf

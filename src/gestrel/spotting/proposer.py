@@ -7,9 +7,9 @@ from enum import Enum, auto
 import numpy as np
 
 from gestrel.core.track import Sample, Track
-from gestrel.motion.activity import activity, moving_part
+from gestrel.motion.activity import activity, activity_of, moving_part
+from gestrel.motion.descriptors import TICK, Describer
 from gestrel.spotting.cycles import repetition
-from gestrel.spotting.glimpses import TICK, Glimpser
 from gestrel.spotting.matcher import Matcher
 from gestrel.spotting.rests import DWELL, LONG_LULL, Dips, Rests, State, are_down
 from gestrel.spotting.templates import Templates
@@ -63,7 +63,7 @@ class Proposer:
     def __init__(self, templates: Templates, first: Sample, *, longest: float) -> None:
         self._reach = SLOWEST * longest
         self._moments: deque[_Moment] = deque()
-        self._glimpser, self._matcher = Glimpser(), Matcher(templates)
+        self._describer, self._matcher = Describer(), Matcher(templates)
         self._rests, self._dips, self._state = Rests(first), Dips(), State.HOLDING
         self._rested = self._lowered = self._proposed = self._checked = first.time
         self._starts = deque([first.time], maxlen=STARTS_TRIED)
@@ -81,7 +81,7 @@ class Proposer:
         self._moments.append(_Moment(sample, self._rested, self._lowered))
         while now - self._moments[0].sample.time > max(MEMORY, self._reach):
             self._moments.popleft()
-        for stroke in filter(None, map(self._matcher.update, self._glimpser.update(sample))):
+        for stroke in filter(None, map(self._matcher.update, self._describer.update(sample))):
             proposals += self._proposal(stroke.start - TICK, stroke.end, Ending.STROKE)
         if self._state is State.MOVING:
             if self._rests.busy > self._rested > self._starts[-1]:
@@ -134,9 +134,7 @@ class Proposer:
 
     def _is_crowded(self, segment: Track) -> bool:
         samples = (moment.sample for moment in self._moments)
-        before = [
-            s.values["field"].sum() for s in samples if 0 < segment.times[0] - s.time < LEAD_IN
-        ]
+        before = [activity_of(s) for s in samples if 0 < segment.times[0] - s.time < LEAD_IN]
         return bool(before) and bool(np.mean(before) > CROWDED * activity(segment).mean())
 
     def may_grow(self, start: float, *, retracted: bool) -> bool:

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from gestrel.core.track import Sample, Track
-from gestrel.motion.activity import QUIET, STIRRING, activity, moving_part
+from gestrel.motion.activity import QUIET, STIRRING, activity, activity_of, moving_part
 from gestrel.motion.phases import RISE
-from gestrel.motion.posture import hands
+from gestrel.motion.posture import RAISED_HEIGHT, are_raised, hands
 
 LULL_SHARE = 0.12
 """Activity under this share of its recent peak is a lull, however noisy the sensor."""
@@ -20,14 +20,10 @@ DWELL = 0.4
 """Seconds of stillness that make a hold. The turn of a slow stroke takes less."""
 LONG_LULL = 0.9
 """Seconds of lull that make a hold on a sensor too noisy to show stillness."""
-HANDS_DOWN = 1.2
-"""Body units below the neck: the waist, or a desk."""
 NEAR_HOME = 0.5
 """Body units from where a hand last stayed."""
 LONGEST = 10.0
 """Seconds after which a movement that never rests is cut anyway."""
-DIP = 1.0
-"""Body units below the neck that hands pass when they drop between two hurried gestures."""
 LIFT = 0.25
 """Body units that a hand must rise again for its lowest point to be known."""
 
@@ -55,7 +51,7 @@ class Rests:
         self._home = hands(first.values["joints"])
 
     def update(self, sample: Sample) -> State:
-        level, now = float(sample.values["field"].sum()), sample.time
+        level, now = activity_of(sample), sample.time
         steady = min(level, self._level)  # one restless frame is a glitch
         self._peak = max(self._peak * 0.5 ** ((now - self._time) / PEAK_HALF_LIFE), steady)
         self._time, self._level = now, level
@@ -70,7 +66,11 @@ class Rests:
             self._home = place
             return State.HOLDING
         at_home = np.linalg.norm(place - self._home, axis=1) < NEAR_HOME
-        return State.RESTING if (at_home | (place[:, 1] > HANDS_DOWN)).all() else State.MOVING
+        return (
+            State.RESTING
+            if (at_home | ~are_raised(sample.values["joints"])).all()
+            else State.MOVING
+        )
 
 
 class Dips:
@@ -83,7 +83,7 @@ class Dips:
     def update(self, sample: Sample) -> float | None:
         """The time of a dip, on the sample that shows it to be over."""
         height = -float(hands(sample.values["joints"])[:, 1].min())
-        dipped = self._bottom < min(self._top - RISE, height - LIFT, -DIP)
+        dipped = self._bottom < min(self._top - RISE, height - LIFT, -RAISED_HEIGHT)
         if dipped or height > self._top:
             self._top = self._bottom = height
         elif height < self._bottom:
@@ -92,7 +92,7 @@ class Dips:
 
 
 def are_down(sample: Sample) -> bool:
-    return bool((hands(sample.values["joints"])[:, 1] > DIP).all())
+    return not are_raised(sample.values["joints"]).any()
 
 
 def lulled(track: Track) -> float:

@@ -9,8 +9,8 @@ from gestrel.core.track import Track
 from gestrel.motion.activity import STIRRING, activity, movement
 from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import RISE, returns
-from gestrel.motion.posture import hands
-from gestrel.spotting.rests import HANDS_DOWN, LULL_SHARE
+from gestrel.motion.posture import are_raised, hands
+from gestrel.spotting.rests import LULL_SHARE
 
 APART = 0.35
 """Seconds at rest, with the hands down, that set a movement apart from the next."""
@@ -39,7 +39,7 @@ def _without_strays(track: Track) -> Track:
     """
     level = activity(track)
     moving = level > max(LULL_SHARE * np.quantile(level, 0.75), STIRRING)
-    raised = (hands(track["joints"])[..., 1] < HANDS_DOWN - RISE).any(axis=1)
+    raised = are_raised(track["joints"]).any(axis=1)
     rows = np.flatnonzero(moving | raised)
     rests = np.flatnonzero(np.diff(track.times[rows]) > APART)
     cuts = [0, *((rows[rests] + rows[rests + 1]) // 2).tolist(), len(track) - 1]

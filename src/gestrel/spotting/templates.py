@@ -1,4 +1,4 @@
-"""A few examples of each gesture as glimpses, laid end to end for matching inside a stream."""
+"""A few examples of each gesture as descriptors, laid end to end for matching inside a stream."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ import numpy as np
 
 from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
+from gestrel.motion.descriptors import TICK, WIDTH, Describer
 from gestrel.motion.phases import has_stroke, stroke
 from gestrel.spotting.cycles import folded
-from gestrel.spotting.glimpses import TICK, WIDTH, Glimpser
 
 PER_GESTURE = 4
 """Matching only proposes, so a few unlike examples serve, and its cost stays flat."""
@@ -17,12 +17,12 @@ PER_GESTURE = 4
 
 @dataclass(frozen=True, slots=True)
 class Templates:
-    """Each field has one row for each glimpse.
+    """Each field has one row for each descriptor.
 
     Attributes:
-        vectors: The glimpses themselves.
+        vectors: The descriptors themselves.
         places: Its position within its template.
-        to_retraction, to_end: How many glimpses of the template follow it until then.
+        to_retraction, to_end: How many descriptors of the template follow it until then.
         opens: A match may begin here: anywhere up to the start of the stroke.
         closes: The stroke ends here.
         pauses: The longest stillness, in seconds, that the example made about here.
@@ -55,14 +55,14 @@ def templates_of(groups: Sequence[Sequence[Track]]) -> Templates:
 
 
 def _template(example: Track) -> Templates:
-    glimpser = Glimpser()
-    glimpses = [g for sample in example.samples() for g in glimpser.update(sample)]
-    times, places = np.array([g.time for g in glimpses]), np.arange(len(glimpses))
+    describer = Describer()
+    descriptors = [g for sample in example.samples() for g in describer.update(sample)]
+    times, places = np.array([g.time for g in descriptors]), np.arange(len(descriptors))
     start, end = stroke(example)
     to_retraction = (times <= end).sum() - 1 - places
     stillness = np.pad(np.diff(times) - TICK, (2, 3))
     return Templates(
-        vectors=np.array([g.vector for g in glimpses], np.float32).reshape(-1, WIDTH),
+        vectors=np.array([g.vector for g in descriptors], np.float32).reshape(-1, WIDTH),
         places=places,
         to_retraction=to_retraction,
         to_end=places[::-1],

@@ -10,15 +10,15 @@ from gestrel.motion.activity import activity
 from gestrel.motion.field import WAYS
 from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import SHORTEST_STROKE, stroke
-from gestrel.motion.posture import posture
+from gestrel.motion.posture import RAISED_HEIGHT, posture
 from gestrel.motion.resampling import step_means, unit_rows
 
 FIELD_STEPS = 20
 PATH_STEPS = 28
 LEAST_MIDDLE = 0.3
 """The least share of the motion that the stroke's views cover. A hold alone is only noise."""
-LOW, LOW_WEIGHT = 1.0, 0.3
-"""Height counts for less from this many body units below the neck, where a desk hides the hands."""
+LOW_WEIGHT = 0.3
+"""What height counts for below that of a raised hand, where a desk hides the hands."""
 GLANCE = 0.05
 """Seconds of a surely seen hand at which its shape counts half."""
 
@@ -101,7 +101,7 @@ def _middle(segment: Track) -> Track:
 
 def _joints(segment: Track) -> np.ndarray:
     joints = posture(segment["joints"])
-    joints[..., 1] -= (1 - LOW_WEIGHT) * np.maximum(joints[..., 1] - LOW, 0)
+    joints[..., 1] -= (1 - LOW_WEIGHT) * np.maximum(joints[..., 1] - RAISED_HEIGHT, 0)
     return joints
 
 

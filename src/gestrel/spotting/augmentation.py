@@ -26,7 +26,7 @@ def another_take(example: Track, random: np.random.Generator) -> Track:
     return paced(distorted(example, distortion), pace)
 
 
-def impostors(take: Track, stranger: Track, random: np.random.Generator) -> list[Track]:
+def hard_negatives(take: Track, stranger: Track, random: np.random.Generator) -> list[Track]:
     """Near misses: `take` backwards, broken off, begun late, shuffled, and run into `stranger`."""
     head, middle, tail = (_part(take, third / 3, (third + 1) / 3) for third in range(3))
     cut = random.uniform(0.3, 0.45)

@@ -11,33 +11,33 @@ from gestrel.motion.posture import hands
 from gestrel.motion.resampling import unit_rows
 
 TICK = 0.1
-"""Seconds between glimpses, at any frame rate."""
+"""Seconds between descriptors, at any frame rate."""
 HAND_WEIGHT = 0.5
 """Per body unit. Hands three body units away then differ as much as unrelated motion does."""
 WIDTH = (CELLS // 2) ** 2 * WAYS + 6
 
 
 def describe(fields: np.ndarray, joints: np.ndarray) -> np.ndarray:
-    """(n, WIDTH) glimpses of n fields and postures, to be compared by Euclidean distance."""
+    """(n, WIDTH) descriptors of n fields and postures, to be compared by Euclidean distance."""
     coarse = fields.reshape(-1, CELLS // 2, 2, CELLS // 2, 2, WAYS).sum(axis=(2, 4))
     motion = unit_rows(np.sqrt(coarse.reshape(len(coarse), -1)))
     return np.hstack([motion, HAND_WEIGHT * hands(joints).reshape(-1, 6)]).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)
-class Glimpse:
+class FrameDescriptor:
     time: float
     vector: np.ndarray
 
 
-class Glimpser:
-    """Gathers samples into glimpses. Stillness gives none, so a pause does not spoil a match."""
+class Describer:
+    """Gathers samples into descriptors. Stillness gives none, so a pause does not spoil a match."""
 
     def __init__(self) -> None:
         self._due: float | None = None
         self._fields: list[np.ndarray] = []
 
-    def update(self, sample: Sample) -> list[Glimpse]:
+    def update(self, sample: Sample) -> list[FrameDescriptor]:
         if self._due is None:
             self._due = sample.time
         self._fields.append(sample.values["field"])
@@ -49,4 +49,4 @@ class Glimpser:
         self._fields.clear()
         if field.sum() < 2 * QUIET:
             return []
-        return [Glimpse(sample.time, describe(field, sample.values["joints"])[0])] * ticks
+        return [FrameDescriptor(sample.time, describe(field, sample.values["joints"])[0])] * ticks
