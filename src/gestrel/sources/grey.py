@@ -27,6 +27,9 @@ MAX_EDGE_SHARE = 0.15
 MIN_HOLE_RIM_SHARE = 0.005
 """Of all pixels. Depth cameras leave black holes beside outlines and in hair."""
 
+MIN_LEVEL = 64
+"""Of the typical reading. A dark room is grey, smooth and black in places too."""
+
 _log = logging.getLogger(__name__)
 
 
@@ -46,6 +49,8 @@ def depth_advice(name: str, first: Frame) -> str | None:
 
 def _is_smooth_with_holes(levels: np.ndarray) -> bool:
     black = levels <= BLACK
+    if black.all() or np.median(levels[~black]) < MIN_LEVEL:
+        return False
     bars = black.all(axis=0) | black.all(axis=1, keepdims=True)
     near_hole = cv2.dilate((black & ~bars).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
     contrast = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
