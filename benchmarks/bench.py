@@ -13,9 +13,9 @@ from gestrel.core.files import replacing
 from gestrel.core.frame import Kind
 from gestrel.core.track import Sample, Track
 from gestrel.model.examples import Example, main_track
+from gestrel.model.parts import Parts, parts_of
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
-from gestrel.motion.activity import moving_part
 from gestrel.sources import CameraSettings, find_recordings
 from gestrel.synth import Scene, perform
 
@@ -95,35 +95,43 @@ class Bench:
             for take in range(1, takes + 1)
         ]
 
-    def teach(self, clips: Sequence[Clip], recipe: Recipe = DEFAULTS) -> Model:
-        """As `gestrel.train`, which also leaves out a clip in which nobody is seen to move."""
+    def teach(
+        self, clips: Sequence[Clip], recipe: Recipe = DEFAULTS, parts: Parts = Parts.ARMS
+    ) -> Model:
+        """As `gestrel.train`, which also leaves out a clip in which nobody is seen to move.
+
+        `gestrel.train` tracks both `parts`. For sets of arm gestures that only costs time.
+        """
         if (key := (*clips, recipe)) not in self._models:
-            tracks = ((clip, self.track(clip, recipe)) for clip in clips)
-            examples = [Example(c.label, c.name, t) for c, t in tracks if t and moving_part(t)]
+            tracks = ((clip, self.track(clip, recipe, parts)) for clip in clips)
+            examples = [Example(c.label, c.name, t) for c, t in tracks if t and parts_of(t)]
             self._models[key] = learn(examples, clips[0].kind, recipe)
         return self._models[key]
 
     def classify(self, model: Model, clip: Clip, only: Iterable[str] | None = None) -> Verdict:
         """As `Model.classify`."""
-        return model.classify_track(self.track(clip, model.recipe), clip.kind, only=only)
+        track = self.track(clip, model.recipe, model.fit_for(clip.kind).recogniser.parts)
+        return model.classify_track(track, clip.kind, only=only)
 
     def spot(self, model: Model, clip: Clip, people: int = 1) -> list[Event]:
         """As `Model.spot`."""
-        stream, tape = model.event_stream(clip.kind, people=people), self._tape(clip, model.recipe)
+        stream = model.event_stream(clip.kind, people=people)
+        tape = self._tape(clip, model.recipe, model.fit_for(clip.kind).recogniser.parts)
         return [event for step in tape for event in stream.update(*step)] + stream.flush()
 
-    def track(self, clip: Clip, recipe: Recipe) -> Track | None:
-        return main_track(s for _, samples in self._tape(clip, recipe) for s in samples)
+    def track(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.ARMS) -> Track | None:
+        return main_track(s for _, samples in self._tape(clip, recipe, parts) for s in samples)
 
-    def _tape(self, clip: Clip, recipe: Recipe) -> Tape:
+    def _tape(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.ARMS) -> Tape:
         channels = [channel.name for channel in recipe.method.channels]
+        channels += [] if parts is Parts.ARMS else [str(parts)]
         key = hashlib.sha256(f"{clip.origin} {channels} {recipe.reference}".encode()).hexdigest()
         if key not in self._tapes:
             file = self.cache / _SAMPLING_CODE / f"{key}.pickle" if self.cache else None
             if file and file.exists():
                 self._tapes[key] = pickle.loads(file.read_bytes())
                 return self._tapes[key]
-            sampler = recipe.sampler(clip.kind)
+            sampler = recipe.sampler(clip.kind, parts=parts)
             self._tapes[key] = [(frame.time, sampler.sample(frame)) for frame in clip.frames()]
             if file:
                 file.parent.mkdir(parents=True, exist_ok=True)

@@ -19,6 +19,7 @@ from gestrel.model.everyday import save_everyday
 from gestrel.model.example_set import ExampleSet
 from gestrel.model.examples import Example, main_track, samples_of
 from gestrel.model.model import Model
+from gestrel.model.parts import Parts
 from gestrel.model.recipe import Recipe
 from gestrel.model.storage import BUILTIN
 from gestrel.model.training import learn
@@ -75,7 +76,7 @@ def film(name: str, person: int, kind: Kind, seed: int) -> Track | None:
         returns=not stays_up,
     )
     frames = render(performance, scene, kind=kind, fps=rng.choice(FRAME_RATES))
-    track = main_track(samples_of(frames, Recipe().sampler(kind)))
+    track = main_track(samples_of(frames, Recipe().sampler(kind, parts=Parts.ARMS)))
     return track if track and moving_part(track) else None
 
 

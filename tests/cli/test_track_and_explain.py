@@ -170,7 +170,7 @@ def test_a_primitives_model_shows_its_strings_and_labels_stay_text(run, folder, 
     strings = [line.split()[1:] for line in lines if line.startswith(("detected", "gesture"))]
     assert strings[0] == strings[1] != []
     assert any(re.match(r"[A-Z]+ +on the right at .*, going up", line) for line in lines)
-    recogniser = model.fit_for(*model.taught).recogniser
+    recogniser = model.fit_for(*model.taught).recogniser.arms
     assert len(plots(page)) == len(recogniser.shown.learned["clouds"]) + 3
     assert MARKUP not in page.read_text("utf-8")
     assert "wave &lt;b&gt;&amp;" in page.read_text("utf-8")

@@ -81,7 +81,7 @@ def test_an_edited_model_is_refused_or_runs(stage, tmp_path, method):
 def test_parts_that_would_be_read_past_their_end_are_fitted_again(stage, tmp_path, change):
     model = stage.model("wave", "clap", takes=1)
     tree = tree_of(model, tmp_path / "m")
-    change(tree["fits"]["depth"]["recogniser"])
+    change(tree["fits"]["depth"]["arms"])
     write_tree(tmp_path / "m", tree)
     edited = gestrel.load(tmp_path / "m")
     edited.fit_for(Kind.DEPTH)

@@ -42,7 +42,7 @@ def stale(stage, tmp_path):
     """As another release might have written it: its thresholds let nothing through."""
     tree = tree_of(stage.model("wave", "clap"), tmp_path / "old.gestrel")
     tree["fits"]["depth"]["fingerprint"] = "of other code"
-    tree["fits"]["depth"]["recogniser"]["shown"]["thresholds"] += 100
+    tree["fits"]["depth"]["arms"]["shown"]["thresholds"] += 100
     write_tree(tmp_path / "old.gestrel", tree)
     return tmp_path / "old.gestrel"
 

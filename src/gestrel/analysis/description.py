@@ -9,6 +9,8 @@ import numpy as np
 from gestrel.analysis.strokes import LEAST_STROKE, Hold, Phase, Repeat, Stroke, phases
 from gestrel.core.body import SEEN, Joint
 from gestrel.core.track import Track
+from gestrel.hands.words import describe_hands
+from gestrel.model.parts import Parts, parts_of, with_body
 from gestrel.motion.activity import moving_part
 from gestrel.motion.changes import STEP, Hand, Property, change_sequences
 from gestrel.motion.dynamics import DYNAMICS
@@ -85,9 +87,16 @@ def describe(track: Track | None) -> list[str]:
     """What a track shows: a line for each part that moves, or one that says why there is none."""
     if track is None:
         return ["nobody was found"]
+    parts = parts_of(track)
+    lines = [str(describe_hands(track))] if Parts.HANDS in parts else []
+    if Parts.ARMS in parts:
+        lines += _describe_arms(with_body(track))
+    return lines or ["nobody moves"]
+
+
+def _describe_arms(track: Track) -> list[str]:
     segment = moving_part(track)
-    if segment is None:
-        return ["nobody moves"]
+    assert segment is not None
     if found := movers(track):
         return [str(mover) for mover in found]
     moves = f"something moves from {segment.times[0]:.1f} to {segment.times[-1]:.1f} s"

@@ -13,8 +13,8 @@ from gestrel.core.track import Track
 from gestrel.methods.primitives import Primitives
 from gestrel.model.examples import clip_samples, main_track
 from gestrel.model.model import Model
+from gestrel.model.parts import arm_movement
 from gestrel.model.recipe import Recipe
-from gestrel.motion.activity import moving_part
 from gestrel.motion.dynamics import DYNAMICS
 from gestrel.sources import CameraSettings, open_source
 from gestrel.spotting.judge import confidence
@@ -87,19 +87,21 @@ def explain(
 
 def judge(model: Model, track: Track, kind: Kind) -> Judgement | None:
     """What the model makes of a track that has its method's channels; None if nobody moved."""
-    segment = moving_part(track)
-    if segment is None:
+    matches = model.matches(track, kind)
+    if not matches:
         return None
-    nearest, *others = model.matches(track, kind)
+    nearest, *others = matches
+    fit, segment = model.fit_for(kind), arm_movement(track)
+    arms, gesture = fit.recogniser.arms, fit.labels.index(str(nearest.label))
+    if not (arms and segment and gesture in arms.shown.gestures):
+        return Judgement(nearest, others[:RUNNERS_UP], None, None)
     examples = [
         example.track for example in model.examples_for(kind) if example.label == nearest.label
     ]
     unlike = differences(track, examples, either_hand=nearest.label in model.recipe.either_hand)
     spelling = None
     if isinstance(method := model.recipe.method, Primitives):
-        fit = model.fit_for(kind)
-        learned = fit.recogniser.shown.learned
-        spelling = Spelling.of(method, learned, segment, fit.labels.index(nearest.label))
+        spelling = Spelling.of(method, arms.shown.learned, segment, gesture)
     return Judgement(nearest, others[:RUNNERS_UP], unlike, spelling)
 
 

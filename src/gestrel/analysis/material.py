@@ -8,7 +8,8 @@ from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
 from gestrel.model.dataset import Dataset
 from gestrel.model.examples import MARGIN, Example, span_track
-from gestrel.motion.activity import movement, moving_part
+from gestrel.model.parts import parts_of
+from gestrel.motion.activity import movement
 from gestrel.motion.sampler import Sampler
 from gestrel.sources import Recording, Source
 
@@ -28,7 +29,11 @@ class Clip:
     @property
     def track(self) -> Track | None:
         """The part that `Model.classify` would judge."""
-        return max((example.track for example in self.examples), key=movement, default=None)
+        return max(
+            (example.track for example in self.examples),
+            key=lambda t: (movement(t), len(t)),
+            default=None,
+        )
 
 
 def clips_in(dataset: Dataset, recordings: Iterable[Recording]) -> list[Clip]:
@@ -62,5 +67,5 @@ def examples_in(recording: Recording, moments: Sequence[Moment]) -> Iterator[Exa
     for span in recording.spans or ():
         start, end = span.start - MARGIN, span.end + MARGIN
         track = span_track(s for time, samples in moments if start <= time <= end for s in samples)
-        if track and (span.label == OTHER or moving_part(track)):
+        if track and (span.label == OTHER or parts_of(track)):
             yield Example(span.label, f"{recording.path.name} at {span.start:g} s", track)

@@ -6,6 +6,9 @@ from itertools import combinations, compress
 
 import numpy as np
 
+from gestrel.core.frame import Kind
+from gestrel.hands.recogniser import HandRecogniser
+
 ODD_MARGIN = -0.6
 """Gaps below its gesture's threshold at which a held-out example is no better than a near miss."""
 ODD_LAG = 1.0
@@ -14,6 +17,10 @@ CONFUSED_SHARE = 0.3
 """Two gestures are easily confused if this share of their examples go to the other one."""
 TWIN_MARGIN = 0.2
 """Or if each, left untaught, would pass for the other by this many gaps: a typical real take."""
+FINGERS_UNSEEN = {
+    Kind.COLOUR: "If only the fingers differ, the hand was too small to read: come closer.",
+    Kind.DEPTH: "If only the fingers differ, use colour: a depth model cannot see fingers.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +43,7 @@ def advise(
     held_out: np.ndarray,
     untaught: np.ndarray,
     blind: np.ndarray,
+    fingers: str = "",
 ) -> list[Advice]:
     """Warnings from how the examples fared in training.
 
@@ -44,13 +52,26 @@ def advise(
         held_out: (examples, gestures) margins while each example was left out.
         untaught: (gestures, gestures) margins while each gesture was left out.
         blind: For each gesture, whether the method sees nothing in it.
+        fingers: Why the fingers did not tell two gestures apart.
     """
     cause = "will never be spotted, because this method sees nothing in it"
     return [
         *(Advice(f"{g} {cause}. Use the method elastic.", (g,)) for g in compress(labels, blind)),
         *_odd_examples(held_out, gestures, names, labels),
-        *_confusable(held_out, untaught, gestures, labels),
+        *_confusable(held_out, untaught, gestures, labels, fingers),
     ]
+
+
+def advise_on_hands(recogniser: HandRecogniser, labels: Sequence[str]) -> list[Advice]:
+    """Warnings about hand gestures that look the same."""
+    banks = filter(None, (recogniser.poses, recogniser.movements))
+    pairs = sorted({pair for exemplars in banks for pair in exemplars.twins()})
+    return [_confused(labels[a], labels[b]) for a, b in pairs]
+
+
+def _confused(one: str, other: str, hint: str = "") -> Advice:
+    remedy = "Make them more different, or add examples of both."
+    return Advice(f"{one} and {other} are easily confused. {remedy} {hint}".strip(), (one, other))
 
 
 def _odd_examples(
@@ -75,7 +96,11 @@ def _odd_examples(
 
 
 def _confusable(
-    held_out: np.ndarray, untaught: np.ndarray, gestures: np.ndarray, labels: Sequence[str]
+    held_out: np.ndarray,
+    untaught: np.ndarray,
+    gestures: np.ndarray,
+    labels: Sequence[str],
+    hint: str,
 ) -> list[Advice]:
     chosen = np.nan_to_num(held_out, nan=-np.inf).argmax(axis=1)
     chosen = np.where(np.isnan(held_out).all(axis=1), gestures, chosen)
@@ -87,9 +112,5 @@ def _confusable(
             min(of_a.sum(), of_b.sum()) == 1 and min(untaught[a, b], untaught[b, a]) > TWIN_MARGIN
         )
         if twins or swapped.sum() >= CONFUSED_SHARE * (of_a | of_b).sum():
-            message = (
-                f"{labels[a]} and {labels[b]} are easily confused. "
-                "Make them more different, or add examples of both."
-            )
-            advice.append(Advice(message, (labels[a], labels[b])))
+            advice.append(_confused(labels[a], labels[b], hint))
     return advice

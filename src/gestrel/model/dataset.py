@@ -20,7 +20,7 @@ from gestrel.model.examples import (
     span_track,
     tracks_of,
 )
-from gestrel.motion.activity import moving_part
+from gestrel.model.parts import parts_of
 from gestrel.motion.sampler import Sampler
 from gestrel.parallel.jobs import as_done, in_order, process_lost
 from gestrel.sources import CameraSettings, Recording, Source, open_source
@@ -131,7 +131,9 @@ def _read(
     if recording.label is not None:
         samples = clip_samples(source, sampler, limit=longest_clip(recording.label))
         name = f"{path.parent.name}/{path.name}"
-        yield from _examples(recording.label, name, str(path), samples, main_track(samples), source)
+        yield from _examples(
+            recording.label, name, str(path), samples, main_track(samples), source, sampler
+        )
         return
     spans = recording.spans or ()
     for span in spans:
@@ -145,7 +147,7 @@ def _read(
     for span, samples in zip(spans, inside, strict=True):
         when = f" at {span.start:g}–{span.end:g} s"
         name, track = path.name + when, span_track(samples)
-        yield from _examples(span.label, name, f"{path}{when}", samples, track, source)
+        yield from _examples(span.label, name, f"{path}{when}", samples, track, source, sampler)
 
 
 def _check_span(span: Span, source: Source) -> None:
@@ -166,13 +168,24 @@ def _examples(
     samples: list[Sample],
     track: Track | None,
     source: Source,
+    sampler: Sampler,
 ) -> Iterator[tuple[str, Example | DataError]]:
-    if track is None:
-        remedy = f"It was left out. {nobody_advice(source)}"
-        yield label, DataError(subject, "nobody was found", remedy)
-    elif moving_part(track) is None:
-        remedy = "It was left out; record it again with the whole movement"
-        yield label, DataError(subject, "nobody moves", remedy)
+    if track is None or not parts_of(track):
+        cause, remedy = _why_unusable(track, source, sampler)
+        yield label, DataError(subject, cause, f"It was left out{remedy}")
     else:
         for each in tracks_of(samples) if label == OTHER else [track]:
             yield label, Example(label, name, each)
+
+
+def _why_unusable(track: Track | None, source: Source, sampler: Sampler) -> tuple[str, str]:
+    if getattr(sampler.tracker, "saw_small_hand", False):
+        return "the hand is too small to read", ". Come closer, or use a larger picture"
+    if source.kind is Kind.COLOUR and sampler.sampled_at == 0:  # a photo
+        return "no hand was found", ". The whole hand must be in view, and well lit"
+    if track is None:
+        return "nobody was found", f". {nobody_advice(source)}"
+    remedy = "; record it again with the whole movement"
+    if source.kind is Kind.DEPTH:
+        remedy += ". A depth model cannot see fingers, so hand poses need colour"
+    return "nobody moves", remedy

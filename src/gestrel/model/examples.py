@@ -1,12 +1,16 @@
 """One example: the track of the performance in a clip or a span."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from gestrel.core.errors import DataError
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
+from gestrel.hands.shape import palm_length
+from gestrel.model.parts import Parts, parts_of, with_body
+from gestrel.motion.hands import HANDS
 from gestrel.motion.sampler import Sampler
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Source
@@ -18,6 +22,8 @@ LONGEST_OTHER = 600.0
 """Seconds of one clip of things that are not gestures."""
 MARGIN = 0.15
 """Seconds kept on either side of a span, since people mark them tightly."""
+GLIMPSE = 0.5
+"""The share of the time that a body is seen, below which a lone hand is not what a clip shows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +55,30 @@ def samples_of(frames: Iterable[Frame], sampler: Sampler) -> Iterator[Sample]:
 
 
 def main_track(samples: Iterable[Sample]) -> Track | None:
-    """The unbroken track of the performance in a clip's samples; None if nobody was seen."""
-    return performance(tracks_of(samples))
+    """The track of the performance in a clip's samples; None if nobody was seen."""
+    return _performer(list(samples), performance)
 
 
 def span_track(samples: Iterable[Sample]) -> Track | None:
     """The same for a span that someone marked, all of which is meant."""
-    return performers_track(tracks_of(samples))
+    return _performer(list(samples), performers_track)
+
+
+def _performer(
+    samples: list[Sample], choose: Callable[[Iterable[Track]], Track | None]
+) -> Track | None:
+    """All of whoever shows a hand most, if that carries the gesture; else the body that moves."""
+    by_arm = choose(filter(len, map(with_body, tracks_of(samples))))
+    shown: defaultdict[int, float] = defaultdict(float)
+    for sample in samples:
+        if (hands := sample.values.get(HANDS.name)) is not None and hands.any():
+            shown[sample.person] += max(map(palm_length, hands))
+    if not shown:
+        return by_arm
+    person = max(shown, key=shown.__getitem__)
+    by_hand = Track.of([sample for sample in samples if sample.person == person])
+    is_glimpse = by_arm and len(by_hand) < GLIMPSE * len(by_arm)
+    return by_hand if Parts.HANDS in parts_of(by_hand) and not is_glimpse else by_arm
 
 
 def tracks_of(samples: Iterable[Sample]) -> list[Track]:
@@ -83,7 +106,7 @@ def _within(source: Source, limit: float) -> Iterator[Frame]:
 def nobody_advice(source: Source) -> str:
     """What to try when nobody is found in a source."""
     usual = {
-        Kind.COLOUR: "The face and shoulders must be in view",
+        Kind.COLOUR: "A hand, or the face and shoulders, must be in view",
         Kind.DEPTH: "If someone is there, check --depth-scale and --intrinsics",
     }
     return source.advice or usual.get(source.kind, "Both shoulders, or a whole hand, must be given")

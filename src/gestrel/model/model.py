@@ -26,7 +26,6 @@ from gestrel.model.output import ModelOutput
 from gestrel.model.recipe import Recipe
 from gestrel.model.refitting import current_fit, stored_form
 from gestrel.model.spotter import ChannelOrder, Spotter
-from gestrel.motion.activity import moving_part
 from gestrel.motion.channel import Channel
 from gestrel.motion.sampler import Sampler
 from gestrel.motion.skeletal import STANDS_IN_FOR
@@ -103,6 +102,8 @@ class Model:
         found = self._fits.get(kind)
         if not isinstance(found, Fit):
             own = self._taught_with(kind)
+            if own != kind and Kind.HAND in (own, kind):
+                return self.fit_for(own)
             found = self._fits[kind] = current_fit(
                 self.taught[own],
                 own,
@@ -175,19 +176,20 @@ class Model:
         return next((m for m in matches if m.label in wanted), Verdict(None, False, 0.0))
 
     def matches(self, track: Track | None, kind: Kind) -> list[Verdict]:
-        """How the movement in a track fares as each gesture, best first. Empty if nobody moved."""
-        segment = None if track is None else moving_part(track)
-        if segment is None:
+        """How a clip's track fares as each gesture, best first. Empty if it shows nothing."""
+        if track is None:
             return []
         with one_core():
-            return self.event_stream(kind).verdicts(segment)
+            return self.event_stream(kind).verdicts(track, is_clip=True)
 
     def sampler(
         self, kind: Kind, *, region: Region | None = None, extra: Iterable[Channel] = ()
     ) -> Sampler:
         """The first stage of a spotter alone: it tracks and measures what this model needs."""
-        taught_with = self._taught_with(kind)
-        return self.recipe.sampler(kind, taught_with=taught_with, region=region, extra=extra)
+        taught_with, parts = self._taught_with(kind), self.fit_for(kind).recogniser.parts
+        return self.recipe.sampler(
+            kind, taught_with=taught_with, parts=parts, region=region, extra=extra
+        )
 
     def event_stream(
         self, kind: Kind, *, only: Labels = None, sensitivity: float = 1.0, people: int = 1
@@ -219,6 +221,9 @@ class Model:
         others = STANDS_IN_FOR.get(kind, ()) if isinstance(self.recipe.method, Elastic) else ()
         if found := next((own for own in (kind, *others) if own in self.taught), None):
             return found
+        other = {Kind.HAND: Kind.COLOUR, Kind.COLOUR: Kind.HAND}.get(kind)
+        if other and other in self.taught and self.fit_for(other).recogniser.hands:
+            return other
         taught = " or ".join(self.taught)
         cause = f"is {kind}, but the model was taught with {taught}"
         remedy = f"Give it {taught}, or train a model on {kind}"
@@ -228,6 +233,8 @@ class Model:
             cause += " and needs a third axis"
         elif Kind.DEPTH in self.taught and kind is Kind.COLOUR:
             remedy += "; 8-bit depth video needs --depth-range"
+        elif kind is Kind.DEPTH and any(self.fit_for(own).recogniser.hands for own in self.taught):
+            cause += ", and depth does not show the fingers"
         raise ModelError(subject, cause, remedy)
 
     def _wanted(self, only: Labels) -> tuple[str, ...]:

@@ -9,9 +9,11 @@ from gestrel.core.frame import VIDEO_KINDS, Kind
 from gestrel.core.region import Region
 from gestrel.methods.elastic import Elastic
 from gestrel.methods.protocol import Method
+from gestrel.model.parts import Parts
 from gestrel.motion.channel import Channel
 from gestrel.motion.cloud import CLOUD
 from gestrel.motion.fingers import FINGERS
+from gestrel.motion.hands import HANDS
 from gestrel.motion.sampler import Sampler
 from gestrel.motion.skeletal import SKELETON_FIELD, channels_as
 
@@ -40,6 +42,7 @@ class Recipe:
         kind: Kind,
         *,
         taught_with: Kind | None = None,
+        parts: Parts = Parts.BOTH,
         region: Region | None = None,
         extra: Iterable[Channel] = (),
     ) -> Sampler:
@@ -49,8 +52,11 @@ class Recipe:
 
         Args:
             taught_with: The kind of the examples that its samples will be compared with.
+            parts: What to track, of what this kind of source shows.
         """
-        channels = self.method.channels
+        channels, extra = self.method.channels, tuple(extra)
+        if kind is Kind.HAND:
+            return Sampler(body_tracker(kind, region=region), (HANDS, *extra))
         if taught_with not in (None, kind):
             channels = channels_as(taught_with or kind, channels)
         elif kind not in VIDEO_KINDS:
@@ -58,6 +64,12 @@ class Recipe:
                 cause = f"reads pixels, which {kind} do not have"
                 raise SettingError(self.method.name, cause, "Use the method elastic")
             channels = (SKELETON_FIELD, *(c.unmeasured() if c is FINGERS else c for c in channels))
+        wants_hands = Parts.HANDS in parts or HANDS in extra
+        if wants_hands and kind is Kind.COLOUR and self.reference is None:
+            from gestrel.body.hands import HandTracker
+
+            bodies = body_tracker(kind) if Parts.ARMS in parts else None
+            return Sampler(HandTracker(bodies, region), (*channels, HANDS, *extra))
         tracker = body_tracker(kind, self.reference, region=region)
         if kind is Kind.COLOUR and FINGERS in channels:
             from gestrel.body.hands import RaisedHandTracker

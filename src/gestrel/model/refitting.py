@@ -18,8 +18,8 @@ from gestrel.model.fitting import Fit, fit
 from gestrel.model.recipe import Recipe
 
 FITTING_CODE = (
-    *("methods/**/*.py", "motion/*.py", "spotting/*.py"),
-    *("model/fitting.py", "model/everyday.*"),
+    *("methods/**/*.py", "motion/*.py", "spotting/*.py", "hands/*.py"),
+    *("model/fitting.py", "model/parts.py", "model/sharing.py", "model/everyday.*"),
 )
 """The files of the package that decide what is fitted to an example."""
 CACHED_FITS = 24

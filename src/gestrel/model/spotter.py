@@ -95,7 +95,8 @@ class Spotter:
         self._check_pace(frame.time)
         sampler, stream = self._stages
         with one_core():
-            events = stream.update(frame.time, sampler.sample(frame))
+            samples = sampler.sample(frame)
+            events = stream.update(frame.time, samples, sampled=sampler.sampled_at == frame.time)
             self._hint.check(stream, events)
         return events
 

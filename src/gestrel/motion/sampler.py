@@ -53,14 +53,15 @@ class Sampler:
 
     Attributes:
         observations: Everyone in the last frame that was tracked, the nearest first.
+        sampled_at: The time of the last frame that was not skipped.
     """
 
     def __init__(self, tracker: Tracker, channels: Iterable[Channel]) -> None:
-        self._tracker = tracker
+        self.tracker = tracker
         self._channels = {channel.name: channel for channel in (*BASIC, *channels)}
         self._tracklets: dict[int, _Tracklet] = {}
         self._numbers = count(1)
-        self._sampled = -math.inf
+        self.sampled_at = -math.inf
         self._repeats = RepeatTest()
         self.observations: list[Observation] = []
 
@@ -72,10 +73,10 @@ class Sampler:
         """
         is_due = self._is_due(frame)
         if is_due or always_track:
-            self.observations = self._tracker.observe(frame)
+            self.observations = self.tracker.observe(frame)
         if not is_due:
             return []
-        self._sampled = frame.time
+        self.sampled_at = frame.time
         self._tracklets = {p: t for p, t in self._tracklets.items() if t.reaches(frame)}
         return [self._measure(observation) for observation in self.observations]
 
@@ -84,7 +85,7 @@ class Sampler:
         return next(iter(self.sample(frame)), None)
 
     def _is_due(self, frame: Frame) -> bool:
-        elapsed = frame.time - self._sampled
+        elapsed = frame.time - self.sampled_at
         if 0 <= elapsed < SHORTEST_INTERVAL:
             return False
         overdue = not 0 <= elapsed <= LONGEST_REPEAT

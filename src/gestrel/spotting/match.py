@@ -5,9 +5,11 @@ from enum import Enum, auto
 
 import numpy as np
 
+from gestrel.core.event import Measures
 from gestrel.core.track import Track
 from gestrel.motion.activity import drift
 from gestrel.motion.phases import has_stroke, stroke
+from gestrel.spotting.measures import measure
 
 LONE_DOUBT = 0.3
 """Gaps taken off a stroke amid unexplained movement: a tennis serve has a throw in it."""
@@ -77,6 +79,10 @@ class Match:
         """The drift of its stroke."""
         is_whole = self.setting is Setting.WHOLE and has_stroke(self.segment)
         return drift(self.segment.between(*stroke(self.segment)) if is_whole else self.segment)
+
+    @property
+    def measures(self) -> Measures:
+        return measure(self.segment)
 
     def rivals(self, other: "Match") -> bool:
         """Whether the two claim the same movement."""

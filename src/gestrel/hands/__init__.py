@@ -1,0 +1,1 @@
+"""Recognising poses and movements of the hands from their landmarks. See docs/hands.md."""

@@ -1,0 +1,134 @@
+"""From clips and photos to a recogniser: which are poses, which movements, and what is neither."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
+
+import numpy as np
+
+from gestrel.core.track import Track
+from gestrel.hands.clips import Reading, read_clip
+from gestrel.hands.exemplars import Exemplars, Labelled
+from gestrel.hands.keyframes import DWELL, PAUSE, is_corner, keyframes_of
+from gestrel.hands.recogniser import HandRecogniser
+from gestrel.hands.segments import Segment, dwell, movement
+
+ALIKE = 1.0
+"""The distance within which two dwells cannot be told apart: that between two takes of a pose."""
+PREFIXED = 3
+"""Examples of each gesture whose beginnings are tried as other gestures."""
+MOST_NEGATIVES = 300
+"""Movements that are kept as no gesture, the likest first. Each costs time on every stroke."""
+
+_Take = tuple[Reading, int, int]
+"""A recording's reading, its gesture and its number."""
+
+
+def learn(
+    tracks: Sequence[Track], gestures: Sequence[int], negatives: Sequence[Track] = (), *, count: int
+) -> HandRecogniser:
+    """Learn from clips and photos. Those that show no hand are passed over.
+
+    Args:
+        gestures: Of each track, from 0 to below `count`.
+        negatives: Clips and photos that show no gesture.
+    """
+    takes = [
+        (reading, gesture, take)
+        for take, (track, gesture) in enumerate(zip(tracks, gestures, strict=True))
+        if (reading := read_clip(track))
+    ]
+    poses = _poses(takes, count)
+    moves = [Labelled(r.movement, gesture, take) for r, gesture, take in takes if r.movement]
+    posed = {pose.take for pose in poses}
+    unposed = [move for move in moves if move.take not in posed]
+    others = [segment for track in negatives for segment in _segments_in(track)]
+    speeds = np.zeros(count)
+    for segment, gesture, _ in moves:
+        speeds[gesture] = min(speeds[gesture] or np.inf, segment.speed)
+    recogniser = HandRecogniser(
+        poses=_pose_exemplars(poses, takes, [s for s in others if s.is_dwell]),
+        movements=_movement_exemplars(moves, [s for s in others if not s.is_dwell]),
+        is_pose=_counts(poses, count) > 0,
+        is_movement=2 * _counts(unposed, count) > _counts(moves, count),
+        speeds=speeds,
+        patience=np.zeros(count),
+        longest=max((segment.end - segment.start for segment, _, _ in moves), default=0.0),
+    )
+    return replace(recogniser, patience=_patience(recogniser, moves))
+
+
+def _poses(takes: Sequence[_Take], count: int) -> list[Labelled]:
+    """A shape that is taken and given up is a pose if most takes hold it, and no movement does."""
+    held = [Labelled(r.pose, g, take) for r, g, take in takes if r.pose and not r.movement]
+    visited = [Labelled(r.pose, g, take) for r, g, take in takes if r.pose and r.movement]
+    stops = [
+        Labelled(dwell(keyframe), gesture, take)
+        for reading, gesture, take in takes
+        if reading.movement and not reading.pose
+        for row, keyframe in enumerate(reading.movement.keyframes)
+        if row == 0 or keyframe.duration >= PAUSE
+    ]
+    if visited and stops:
+        passed = Exemplars.of(stops)
+        visited = [
+            pose
+            for pose in visited
+            if (passed.distances(pose.segment)[passed.gestures != pose.gesture] > ALIKE).all()
+        ]
+    shown = np.bincount([gesture for _, gesture, _ in takes], minlength=count)
+    is_usual = 2 * _counts(held + visited, count) >= shown
+    return held + [pose for pose in visited if is_usual[pose.gesture]]
+
+
+def _pose_exemplars(
+    poses: list[Labelled], takes: Sequence[_Take], negatives: Sequence[Segment]
+) -> Exemplars | None:
+    """Where the examples' hands rest is no pose either, unless it was taught as one."""
+    if not poses:
+        return None
+    taught = Exemplars.of(poses)
+    rests = (rest for reading, _, _ in takes if reading.movement for rest in reading.dwells)
+    unlike = [rest for rest in rests if taught.distances(rest).min() > ALIKE]
+    return Exemplars.of([*poses, *map(Labelled, (*unlike, *negatives))])
+
+
+def _movement_exemplars(moves: list[Labelled], negatives: list[Segment]) -> Exemplars | None:
+    if not moves:
+        return None
+    if len(negatives) > MOST_NEGATIVES:
+        taught = Exemplars.of(list(_some_of_each(moves)))
+        negatives = sorted(negatives, key=lambda s: taught.distances(s).min())[:MOST_NEGATIVES]
+    return Exemplars.of([*moves, *map(Labelled, negatives)])
+
+
+def _segments_in(track: Track) -> Iterator[Segment]:
+    """All of a negative example, each of its dwells, and the movements between its pauses."""
+    if (reading := read_clip(track)) and (whole := reading.movement or reading.pose):
+        yield whole
+    for keyframes in keyframes_of(track) if reading else ():
+        yield from (dwell(keyframe) for keyframe in keyframes if keyframe.duration >= DWELL)
+        ends = (0, len(keyframes) - 1)
+        stops = [row for row, k in enumerate(keyframes) if k.duration >= PAUSE or row in ends]
+        yield from (movement(keyframes[a : b + 1]) for a, b in pairwise(stops) if b > a + 1)
+
+
+def _patience(recogniser: HandRecogniser, moves: Sequence[Labelled]) -> np.ndarray:
+    """The first side of a square is a swipe, so a swipe must wait for as long as a square takes."""
+    patience = np.zeros(len(recogniser.is_pose))
+    for whole, gesture, _ in _some_of_each(moves):
+        for row in range(1, len(whole.keyframes) - 1):
+            if is_corner(whole.keyframes, row):
+                begun = recogniser.margins(movement(whole.keyframes[: row + 1]), bar=0) >= 0
+                begun[gesture] = False
+                patience[begun] = np.maximum(patience[begun], whole.end - whole.start)
+    return patience
+
+
+def _some_of_each(examples: Sequence[Labelled]) -> Iterator[Labelled]:
+    for gesture in sorted({example.gesture for example in examples}):
+        yield from islice((e for e in examples if e.gesture == gesture), PREFIXED)
+
+
+def _counts(examples: Sequence[Labelled], count: int) -> np.ndarray:
+    return np.bincount([example.gesture for example in examples], minlength=count)

@@ -1,0 +1,85 @@
+"""Judging a dwell, a movement or a whole clip by what was learned."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from gestrel.core.shapes import check_shapes, check_within
+from gestrel.core.track import Track
+from gestrel.hands.clips import read_clip
+from gestrel.hands.exemplars import Exemplars
+from gestrel.hands.segments import Segment
+from gestrel.hands.views import MOVEMENT_VIEWS, POSE_VIEWS
+
+SLOWEST = 2.5
+"""How many times slower than its slowest example a movement may be. A wind-up is slower still."""
+
+_TRAITS = {"is_pose": "bool", "is_movement": "bool", "speeds": "real", "patience": "real"}
+
+
+@dataclass(frozen=True, slots=True)
+class HandRecogniser:
+    """Get one from `learn`. Each array has a row for every gesture, taught here or not.
+
+    Attributes:
+        movements: With the way into a pose and out of it, which is a match but no event.
+        speeds: Palm lengths a second of its slowest example.
+        patience: Seconds that another gesture may take which begins like it.
+        longest: Seconds of the longest movement.
+    """
+
+    poses: Exemplars | None
+    movements: Exemplars | None
+    is_pose: np.ndarray
+    is_movement: np.ndarray
+    speeds: np.ndarray
+    patience: np.ndarray
+    longest: float
+
+    def tree(self) -> dict[str, Any]:
+        """As arrays and JSON values."""
+        return asdict(self)
+
+    @classmethod
+    def from_tree(cls, tree: Mapping[str, Any], gestures: int) -> "HandRecogniser":
+        """Undo `tree`. Raises ValueError if the arrays do not fit together."""
+        check_shapes(tree, {name: f"{kind} {gestures}" for name, kind in _TRAITS.items()})
+        check_within(np.array(tree["longest"]), 0, np.finfo(float).max)
+        poses, movements = (
+            tree[name] and Exemplars.from_tree(tree[name], views, gestures)
+            for name, views in (("poses", POSE_VIEWS), ("movements", MOVEMENT_VIEWS))
+        )
+        return cls(
+            poses,
+            movements,
+            longest=float(tree["longest"]),
+            **{name: tree[name] for name in _TRAITS},
+        )
+
+    def margins(self, segment: Segment, *, bar: float = -np.inf) -> np.ndarray:
+        """For each gesture, on the scale of `spotting.judge`. If none reaches `bar`, any less."""
+        exemplars = self.poses if segment.is_dwell else self.movements
+        if exemplars is None:
+            return np.full(len(self.is_pose), -np.inf)
+        margins = exemplars.margins(segment, len(self.is_pose), bar=bar)
+        if segment.is_dwell:
+            return margins
+        return margins - np.log(np.maximum(self.speeds / (SLOWEST * segment.speed), 1))
+
+    def rank(self, track: Track) -> list[tuple[int, float]]:
+        """Gestures with their margins for a whole clip or a photo, best first."""
+        reading = read_clip(track)
+        if reading is None:
+            return []
+        margins = np.full(len(self.is_pose), -np.inf)
+        if reading.movement:
+            margins = self.margins(reading.movement)
+        if margins.max() < 0 or self.is_pose[margins.argmax()]:  # else it explains its dwells
+            dwells = [reading.pose] if reading.pose else reading.dwells
+            margins = np.max([margins, *map(self.margins, dwells)], axis=0)
+        order = np.argsort(-margins, kind="stable").tolist()
+        return [
+            (gesture, float(margins[gesture])) for gesture in order if margins[gesture] > -np.inf
+        ]

@@ -1,0 +1,116 @@
+"""One answer from the arm recogniser and the hand recogniser, of which a model has one or both."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+from gestrel.core.track import Sample, Track
+from gestrel.hands.match import HandMatch
+from gestrel.hands.recogniser import HandRecogniser
+from gestrel.hands.watcher import HandWatcher
+from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
+from gestrel.motion.paths import JOINTS
+from gestrel.motion.sampler import LONGEST_INTERVAL
+from gestrel.spotting.match import Match
+from gestrel.spotting.recogniser import Recogniser
+from gestrel.spotting.stream import Found
+from gestrel.spotting.watcher import Watcher
+
+SHARED = 0.25
+"""The share of a match that the other recogniser's events must cover, to have explained it."""
+REMEMBERED = 8
+"""Events of each recogniser that are enough to cover the longest match."""
+
+Ranking = list[tuple[int, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class ArmsAndHands:
+    """The hand recogniser numbers all gestures, the arm recogniser's first."""
+
+    arms: Recogniser | None
+    hands: HandRecogniser | None
+
+    @property
+    def parts(self) -> Parts:
+        return Parts(
+            (Parts.ARMS.value if self.arms else 0) | (Parts.HANDS.value if self.hands else 0)
+        )
+
+    def rank(self, segment: Track, *, bar: float = 0.0, is_clip: bool = False) -> Ranking:
+        """Gestures with their margins, best first. A clip may have stillness at either end."""
+        by_hand = self.hands.rank(segment) if self.hands else []
+        moving = self.arms and (arm_movement(segment) if is_clip else with_body(segment))
+        if not (self.arms and moving and len(moving) > 1):
+            return by_hand
+        rankings = [self.arms.rank(moving, bar=bar), by_hand]
+        if by_hand and Parts.HANDS in parts_of(segment):
+            rankings.reverse()
+        rankings.sort(key=lambda ranking: not ranking or ranking[0][1] < bar)
+        margins: dict[int, float] = {}
+        for gesture, margin in rankings[0] + rankings[1]:
+            margins.setdefault(gesture, margin)
+        return list(margins.items())
+
+    def watch(self, bar: float) -> "_Watcher":
+        return _Watcher(self, bar)
+
+
+class _Watcher:
+    """Whichever recogniser speaks first explains the movement: a shown palm is then no throw."""
+
+    def __init__(self, recognisers: ArmsAndHands, bar: float) -> None:
+        self._recogniser, self._bar = recognisers.arms, bar
+        self._arms: Watcher | None = None
+        self._hands = HandWatcher(recognisers.hands, bar=bar) if recognisers.hands else None
+        self._body_seen = -math.inf
+        self._by_arm: deque[tuple[float, float]] = deque(maxlen=REMEMBERED)
+        self._by_hand: dict[HandMatch, tuple[float, float]] = {}
+        self._judged: list[Track | None] = [None, None]
+        self.judged: Track | None = None
+
+    @property
+    def held(self) -> list[Found]:
+        return [*self._hands.held] if self._hands else []
+
+    def update(self, sample: Sample) -> list[Found]:
+        by_hand = self._hands.update(sample) if self._hands else []
+        by_arm = []
+        if self._recogniser and (not self._hands or has_body(sample.values[JOINTS.name])):
+            self._arms = self._arms or Watcher(self._recogniser, sample, bar=self._bar)
+            by_arm, self._body_seen = self._arms.update(sample), sample.time
+        elif self._arms and sample.time - self._body_seen > LONGEST_INTERVAL:
+            by_arm, self._arms = self._arms.finish(ended=False), None
+        for match in self._hands.held if self._hands else ():
+            self._by_hand[match] = match.start, sample.time
+        self._note_judged()
+        return self._choose(by_arm, by_hand)
+
+    def wait(self, time: float) -> list[Found]:
+        return self._choose([], self._hands.wait(time)) if self._hands else []
+
+    def finish(self, *, ended: bool) -> list[Found]:
+        by_arm = self._arms.finish(ended=ended) if self._arms else []
+        return self._choose(by_arm, self._hands.finish(ended=ended) if self._hands else [])
+
+    def _choose(self, by_arm: list[Match], by_hand: list[HandMatch]) -> list[Found]:
+        if not (by_arm or by_hand):
+            return []
+        by_hand = [match for match in by_hand if not _is_covered(match, list(self._by_arm))]
+        self._by_hand |= {match: (match.start, match.end) for match in by_hand}
+        self._by_hand = dict(list(self._by_hand.items())[-REMEMBERED:])
+        by_arm = [match for match in by_arm if not _is_covered(match, [*self._by_hand.values()])]
+        self._by_arm += [(match.start, match.end) for match in by_arm]
+        return [*by_hand, *by_arm]
+
+    def _note_judged(self) -> None:
+        before = self._judged
+        self._judged = [each.judged if each else None for each in (self._arms, self._hands)]
+        for latest, earlier in zip(self._judged, before, strict=True):
+            if latest is not earlier and latest:
+                self.judged = latest
+
+
+def _is_covered(match: Found, spans: list[tuple[float, float]]) -> bool:
+    covered = sum(max(min(end, match.end) - max(start, match.start), 0) for start, end in spans)
+    return covered > SHARED * (match.end - match.start)
