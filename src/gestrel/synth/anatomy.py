@@ -54,8 +54,8 @@ class Grip:
         """A hand whose index finger and other fingers are between flat (0) and a fist (1)."""
         curls = np.array([index, others, others, others])
         spread = (1 - curls) * (7, 2, -2, -7)
-        thumb = (0.8 - 0.62 * others, 0.9 - 0.05 * others, 0.15 + 0.4 * others)
-        return cls(tuple(82 * curls), tuple(100 * curls), tuple(spread), thumb)
+        thumb = (0.8 - 0.55 * others, 1.08, 0.15 + 0.35 * others)
+        return cls(tuple(85 * curls), tuple(90 * curls), tuple(spread), thumb)
 
     @property
     def channels(self) -> np.ndarray:
