@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks import (
     accuracy,
     darts,
+    hand_tracking,
     outputs,
     papers,
     robustness,
@@ -33,6 +34,7 @@ GROUPS = {
     "synthetic": synthetic.CASES,
     "robustness": robustness.CASES,
     "scenes": scenes.CASES,
+    "hand-tracking": hand_tracking.CASES,
     "speed": speed.CASES,
     "scale": scale.CASES,
     "soak": soak.CASES,

@@ -57,11 +57,13 @@ def spotting_with(model: Model, folder: str) -> Work:
     return lambda clip: model.spot(clip.path, **camera)
 
 
-def mediapipe(bench: Bench, clips: Sequence[Clip], *options: str) -> list[dict]:
-    """What `peers/mediapipe_pose.py` prints for each clip."""
+def mediapipe(
+    bench: Bench, clips: Sequence[Clip], *options: str, script: str = "mediapipe_pose.py"
+) -> list[dict]:
+    """What a script in `peers/` prints for each clip."""
     if not bench.peer:
         raise UnavailableError("needs --peer, a Python with mediapipe==0.10.14 and av")
-    command = [bench.peer, HERE / "peers" / "mediapipe_pose.py", *options, *(c.path for c in clips)]
+    command = [bench.peer, HERE / "peers" / script, *options, *(c.path for c in clips)]
     return [json.loads(line) for line in output_of(command).splitlines()]
 
 

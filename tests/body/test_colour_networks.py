@@ -50,6 +50,7 @@ def test_the_networks_are_fetched_once_and_announced(index, genuine, caplog):
     wheel.unlink()
     assert read_network(LANDMARKS) == genuine[LANDMARKS]
     assert caplog.text.count("Fetching the pose networks") == 1
+    assert len(list(index.parent.glob("cache/networks/*.tflite"))) == len(NETWORKS)
 
 
 def test_a_failed_fetch_names_the_offline_setting_in_one_line(index):
@@ -65,10 +66,13 @@ def test_nothing_is_kept_from_a_wheel_with_a_wrong_network(index, genuine, tmp_p
     assert not list((tmp_path / "cache").rglob("*.tflite"))
 
 
-def test_a_cache_that_cannot_be_made_is_named(index, tmp_path):
+def test_a_cache_that_cannot_be_made_is_named_once_and_done_without(
+    index, genuine, tmp_path, caplog
+):
+    publish(index, genuine)
     (tmp_path / "cache").write_text("a file in the folder's place")
-    with pytest.raises(NetworkError, match="cannot be stored"):
-        read_network(DETECTOR)
+    assert {network: read_network(network) for network in NETWORKS} == genuine
+    assert caplog.text.count("cannot be stored") == 1
 
 
 def test_a_named_folder_is_checked_and_never_filled(index, genuine, tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ class _Person:
     def _rightness(self, follower: HandFollower) -> float:
         if self.body is None:
             return follower.handedness.votes
-        left, right = (gap < AT_WRIST for gap in _wrist_gaps(self.body, follower.hand))
+        left, right = (int(gap < AT_WRIST) for gap in _wrist_gaps(self.body, follower.hand))
         return follower.handedness.votes + ARM_VOTES * (right - left)
 
 
