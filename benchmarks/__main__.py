@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks import (
     accuracy,
     darts,
+    depth_scenes,
     hand_tracking,
     outputs,
     papers,
@@ -35,6 +36,7 @@ GROUPS = {
     "robustness": robustness.CASES,
     "scenes": scenes.CASES,
     "hand-tracking": hand_tracking.CASES,
+    "depth-scenes": depth_scenes.CASES,
     "speed": speed.CASES,
     "scale": scale.CASES,
     "soak": soak.CASES,

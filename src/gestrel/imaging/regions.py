@@ -29,6 +29,8 @@ def double_difference(first: np.ndarray, middle: np.ndarray, last: np.ndarray) -
 def grow_regions(strength: np.ndarray, high: float, low: float) -> tuple[np.ndarray, np.ndarray]:
     """Grow a region from each pixel above `high` through its neighbours above `low`.
 
+    Labelling with `scipy.ndimage` or OpenCV, and then choosing regions, is several times slower.
+
     Returns:
         The (n, 2) x and y of the pixels in the regions, and the (n,) size of each one's region.
     """
