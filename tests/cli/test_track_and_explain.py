@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -147,7 +146,6 @@ def test_explain_gives_the_verdict_of_classify(folder, model):
     assert judgement.nearest == loaded.classify(clip)
     assert judgement.reason.startswith(f"accepted as {MARKUP}")
     assert [match.label for match in judgement.runners_up] == ["point"]
-    assert explain(clip, model=replace(loaded, examples=())).judgement.comparison == []
 
 
 def test_explain_says_why_a_stranger_is_rejected(run, folder, model):

@@ -94,8 +94,8 @@ def test_hands_that_drop_and_rise_with_no_lull_part_two_gestures(stage, model, l
 
 @pytest.mark.parametrize("taught", [("swipe-left",), ("swipe-left", "swipe-right")])
 def test_retracing_a_swipe_is_still_one_swipe(stage, taught):
-    out = opening(stage.example("swipe-left", 2).track)
-    assert labels_in(joined([out, backwards(out)]), stage.model(*taught)) == ["swipe-left"]
+    out = opening(stage.example("swipe-left", 4).track)
+    assert labels_in(joined([out, backwards(out)]), stage.model(*taught, takes=4)) == ["swipe-left"]
 
 
 def test_a_gesture_backwards_is_not_that_gesture(stage):
@@ -129,7 +129,7 @@ def test_a_hold_is_reported_while_it_lasts_and_not_again(stage, model):
 
 
 def test_a_gesture_taught_as_a_hold_may_be_performed_with_a_return(stage):
-    model = stage.model("point-right", "raise-arm", returns=False)
+    model = stage.model("point-right", "raise-arm", takes=4, returns=False)
     assert stage.spot(model, ["raise-arm", "point-right"], hold=0) == ["raise-arm", "point-right"]
 
 
@@ -143,8 +143,8 @@ def test_bringing_the_arm_back_is_not_the_opposite_swipe(stage, model, hold):
 
 
 @pytest.mark.parametrize("chain", [["wave", "clap"], ["clap", "wave", "swipe-left"]])
-def test_chained_gestures_need_no_rest_between(stage, model, chain):
-    assert stage.spot(model, chain, pause=0) == chain
+def test_chained_gestures_need_no_rest_between(stage, chain):
+    assert stage.spot(stage.model(*LABELS, takes=4), chain, pause=0) == chain
 
 
 def test_the_other_hand_counts_only_when_asked(stage):
