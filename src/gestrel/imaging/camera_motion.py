@@ -11,7 +11,7 @@ from gestrel.core.compiled import fast_kernel
 PIXELS = 320 * 240  # in the small picture in which corners are followed
 MOST_CORNERS = 48
 CORNER_SPACING = 20  # small pixels, so that no one busy thing, such as a screen, holds most of them
-CORNER_QUALITY = 0.002  # of the strongest corner, as a plain wall has only faint ones
+CORNER_QUALITY = 0.001  # of the strongest corner, as a plain wall has only faint ones
 LEAST_CORNERS = 5
 AGREEMENT = 0.4  # small pixels between the shifts of corners that move together
 STILL_SHARE = 0.35  # of the corners: if so many stayed, it was not the camera that moved

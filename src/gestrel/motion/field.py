@@ -63,7 +63,7 @@ class FieldMeter:
         self._last_cut: tuple[BodyObservation, Window, bool, np.ndarray] | None = None
 
     def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
-        if before.body is now.body:  # the first frame, or someone at rest in depth
+        if before is now:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
         field = self._measure(before, now)
         limit, activity = SUDDEN_GAIN * self._activity + SUDDEN_FLOOR, float(field.sum())
@@ -71,6 +71,8 @@ class FieldMeter:
         return field * np.float32(limit / activity) if activity > limit else field
 
     def _measure(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
+        if before.body is now.body:  # someone at rest, in depth
+            return np.zeros((CELLS, CELLS, WAYS), np.float32)
         # Both pictures are cut by the same window, so a wobble of the tracker is not motion.
         (x, y, z), unit = now.body.neck.tolist(), float(now.body.shoulder_width)
         window = x, y + WINDOW_DROP * unit, WINDOW * unit

@@ -20,7 +20,7 @@ from gestrel.imaging.camera_motion import CameraMotion
 FULL_RATE_PEOPLE = 2  # moving at once. More than these share the same number of network runs
 OUTSIDER_PATIENCE = 3.0  # someone outside the region is followed only to tell their movement apart
 BRUSHING = 2.0  # shoulder widths between necks, within which one person may hide part of another
-CLEARANCE = 0.3  # shoulder widths from an outline: a corner further off is not on the person
+CLEARANCE = 0.05  # shoulder widths from an outline: a corner further off is not on the person
 
 
 class ColourTracker(Tracker):
