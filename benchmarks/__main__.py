@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import (
     accuracy,
+    crowds,
     darts,
     depth_scenes,
     hand_tracking,
@@ -39,6 +40,7 @@ GROUPS = {
     "depth-scenes": depth_scenes.CASES,
     "speed": speed.CASES,
     "scale": scale.CASES,
+    "crowds": crowds.CASES,
     "soak": soak.CASES,
     "outputs": outputs.CASES,
     "studio": studio.CASES,
