@@ -14,7 +14,7 @@ import numpy as np
 from gestrel.core.compiled import fast_kernel, kernel
 from gestrel.core.observation import BodyObservation
 from gestrel.imaging.crop import crop, crop_to_image, picks, thumbnail
-from gestrel.imaging.flow import HALVINGS, dense_flow
+from gestrel.imaging.flow import dense_flow
 from gestrel.imaging.light import relit, row_gains
 from gestrel.motion.channel import Channel, Distortion
 from gestrel.motion.paths import shoulder_metres
@@ -91,7 +91,7 @@ class FieldMeter:
             _keep_own(change, window, now.body.owns)
         if change.max() <= GREY_NOISE:
             return np.zeros((CELLS, CELLS, WAYS), np.float32)
-        flow = _flow_where_changed(grey_before, grey_now, change)
+        flow = dense_flow(grey_before, grey_now)
         return _pool(flow, change, depth_before, depth_now, now.frame.time - before.frame.time)
 
     def _greys(
@@ -114,21 +114,6 @@ class FieldMeter:
             grey = _cut_grey(seen.frame.image, window, subpixel=subpixel)
             last = self._last_cut = seen, window, subpixel, grey
         return last[3]
-
-
-def _flow_where_changed(before: np.ndarray, now: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """The flow in a box round the change, which is seldom half of the window. Elsewhere it is 0."""
-    x, y, width, height = cv2.boundingRect((change > GREY_NOISE).view(np.uint8))
-    rows, columns = _with_context(y, y + height), _with_context(x, x + width)
-    flow = np.zeros((2, PIXELS, PIXELS), np.float32)
-    flow[:, rows, columns] = dense_flow(before[rows, columns], now[rows, columns])
-    return flow
-
-
-def _with_context(first: int, stop: int) -> slice:
-    """Widened to whole pixels of the flow's coarsest level, with two more at each end."""
-    coarse = 2**HALVINGS
-    return slice(max(first // coarse - 2, 0) * coarse, (-(-stop // coarse) + 2) * coarse)
 
 
 def _keep_own(change: np.ndarray, window: Window, owns: Callable[[np.ndarray], np.ndarray]) -> None:

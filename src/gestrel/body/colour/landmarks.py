@@ -85,7 +85,7 @@ def find_pose(image: np.ndarray, region: Square) -> Pose | None:
     landmarks, heat, world = _network().run(picture, black=0, white=1)
     landmarks = landmarks.reshape(-1, 5).astype(float)
     scale = _pixels_per_metre(landmarks[SCALE_ROWS, :2], world.reshape(-1, 3)[SCALE_ROWS, :2])
-    clarity = float(sigmoid(np.array([heat[..., row].max() for row in CLARITY_ROWS])).mean())
+    clarity = _clarity(heat)
     if clarity < LEAST_CLARITY or scale <= 0:
         return None
 
@@ -109,13 +109,27 @@ def find_pose(image: np.ndarray, region: Square) -> Pose | None:
     )
 
 
+@kernel
+def _clarity(logits: np.ndarray) -> float:
+    """The mean peak of the heat maps of `CLARITY_ROWS`."""
+    total = 0.0
+    for row in CLARITY_ROWS:
+        peak = -math.inf
+        for y in range(HEAT_SIZE):
+            for x in range(HEAT_SIZE):
+                peak = max(peak, logits[y, x, row])
+        total += 1 / (1 + math.exp(-peak))
+    return total / len(CLARITY_ROWS)
+
+
+@kernel
 def _pixels_per_metre(pixels: np.ndarray, metres: np.ndarray) -> float:
     """The scale that best lays the network's 3D body on the picture.
 
     Unlike the distance between the shoulders, it barely heeds a turn or a raised arm.
     """
-    metres = metres - metres.mean(axis=0)
-    return float(np.vdot(pixels, metres) / np.vdot(metres, metres))
+    centred = metres - metres.sum(axis=0) / len(metres)
+    return (pixels * centred).sum() / ((centred * centred).sum() + 1e-12)
 
 
 @kernel

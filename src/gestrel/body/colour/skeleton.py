@@ -72,25 +72,33 @@ class Skeleton:
             found, misfit = limb.find(image, ends, shoulder_width=self._unit, seconds=seconds)
             root_move, tip_move = found - ends
             moves[rows] = root_move + TIP_SHARE[rows] * (tip_move - root_move)
-            if moves[rows].any():
+            if np.count_nonzero(moves[rows]):
                 self._moved[index] = True
                 mismatch = max(mismatch, misfit)
             stray &= ~(own | _within(changed, found[0], found[1], near))
             stray &= ~_within(changed, neck, found[0], near)  # the upper arm
         self.points += moves
-        travel = math.sqrt((moves**2).sum(axis=1).max()) / self._unit
-        return Evidence(travel, mismatch, int(stray.sum()))
+        travel = _longest(moves) / self._unit
+        return Evidence(travel, mismatch, int(np.count_nonzero(stray)))
 
     def correct(self, image: np.ndarray, pose: Pose) -> None:
         """Take in a run of the network, without passing on its jitter."""
         self._unit, self._confidence = pose.shoulder_width, pose.confidence
         for rows, limb, moved in zip(PARTS, self._limbs, self._moved, strict=True):
             offsets = self.points[rows] - pose.points[rows]
-            gap = math.sqrt((offsets**2).sum(axis=1).max()) / self._unit
+            gap = _longest(offsets) / self._unit
             agreement = min(max((AGREEMENT[1] - gap) / (AGREEMENT[1] - AGREEMENT[0]), 0), 1)
             self.points[rows] -= (1 - agreement * (CARRIED_WEIGHT if moved else 1)) * offsets
             limb.learn(image, self.points[rows[[0, -1]]], self._unit)
         self._moved = [False] * len(PARTS)
+
+
+@kernel
+def _longest(vectors: np.ndarray) -> float:
+    longest = 0.0
+    for x, y in vectors:
+        longest = max(longest, math.hypot(x, y))
+    return longest
 
 
 @kernel

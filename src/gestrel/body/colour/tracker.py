@@ -76,7 +76,7 @@ class _Shot:
             Observation(each.person, frame, each.body(frame, self._territory(each), shift))
             for each in self._followers
         ]
-        inside = [each for each in seen if self._region.holds(frame, *each.origin)]
+        inside = [each for each in seen if self._region.holds(frame, *each.origin.tolist())]
         return sorted(inside, key=lambda each: -each.scale)
 
     def _follow(self) -> tuple[list[Follower], list[Follower]]:
