@@ -60,9 +60,9 @@ def test_text_is_not_a_video(tmp_path, capfd, name):
 
 
 @pytest.mark.parametrize("name", ["photo.png", "photo.jpg"])
-def test_a_still_image_is_not_a_video(tmp_path, name):
+def test_a_still_image_is_a_photo_and_under_a_videos_name_is_refused(tmp_path, name):
     cv2.imwrite(str(tmp_path / name), np.zeros((32, 48, 3), np.uint8))
-    assert refusal(tmp_path / name) == "is a still image, not a video"
+    assert read(tmp_path / name)
     assert "not a video" in refusal((tmp_path / name).rename(tmp_path / "photo.mp4"))
 
 

@@ -9,7 +9,7 @@ import pytest
 from scipy.io import savemat
 
 from gestrel import GestrelError
-from gestrel.core.frame import Intrinsics, Kind
+from gestrel.core.frame import VIDEO_KINDS, Intrinsics, Kind
 from gestrel.sources import CameraSettings, find_recordings, open_source
 
 DEPTH = np.full((48, 64), 1500, np.uint16)
@@ -94,7 +94,7 @@ def test_the_preferred_kind_is_read_where_there_are_both(tmp_path, kinect, write
     folder = write_images(tmp_path / "frames", {"1.color.png": RED, "1.depth.png": DEPTH})
     bag = write_bag("both.bag", {"/c": [("rgb8", RED)], "/depth": [("16UC1", DEPTH)]})
     for path in (folder, bag, kinect):
-        kinds = [[f.kind for f in read(path, prefer)] for prefer in (None, *Kind)]
+        kinds = [[f.kind for f in read(path, prefer)] for prefer in (None, *VIDEO_KINDS)]
         assert kinds == [[Kind.DEPTH], [Kind.COLOUR], [Kind.DEPTH]]
 
 
