@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import (
     accuracy,
+    controls,
     crowds,
     darts,
     depth_scenes,
@@ -42,6 +43,7 @@ GROUPS = {
     "scale": scale.CASES,
     "crowds": crowds.CASES,
     "soak": soak.CASES,
+    "controls": controls.CASES,
     "outputs": outputs.CASES,
     "studio": studio.CASES,
     "darts": darts.CASES,

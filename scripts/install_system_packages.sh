@@ -4,11 +4,12 @@
 #   fonts-lohit-deva,
 #   fonts-wqy-microhei             Devanagari and Chinese labels in rendered videos
 #   mosquitto                      MQTT actions
+#   jackd2                         MIDI, on a machine with no sound card
 #   xvfb, x11-utils                key presses, and xev, the window that receives them
 #   libusb-1.0-0                   the RealSense SDK
 #   gcc, libc6-dev                 evdev, which pynput needs and which comes as source
 set -eu
-packages="chromium fonts-dejavu-core fonts-lohit-deva fonts-wqy-microhei mosquitto xvfb x11-utils libusb-1.0-0 gcc libc6-dev"
+packages="chromium fonts-dejavu-core fonts-lohit-deva fonts-wqy-microhei mosquitto jackd2 xvfb x11-utils libusb-1.0-0 gcc libc6-dev"
 
 if ! command -v apt-get >/dev/null; then
     echo "There is no apt-get. Install this system's equivalents of: $packages" >&2

@@ -12,14 +12,31 @@ from gestrel.core.errors import GestrelError
 from gestrel.core.event import Event, Measures, Verdict
 
 if TYPE_CHECKING:
+    from gestrel.model.following import follow
     from gestrel.model.model import Model, load
     from gestrel.model.spotter import Spotter
     from gestrel.model.training import train
 
-__all__ = ["Event", "GestrelError", "Measures", "Model", "Spotter", "Verdict", "load", "train"]
+__all__ = [
+    "Event",
+    "GestrelError",
+    "Measures",
+    "Model",
+    "Spotter",
+    "Verdict",
+    "follow",
+    "load",
+    "train",
+]
 
 # These load NumPy, OpenCV and Numba, which `gestrel --help` should not wait for.
-_ON_FIRST_USE = {"Model": "model", "load": "model", "Spotter": "spotter", "train": "training"}
+_ON_FIRST_USE = {
+    "Model": "model",
+    "load": "model",
+    "Spotter": "spotter",
+    "train": "training",
+    "follow": "following",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -81,7 +81,7 @@ def test_macos_is_asked_for_permission_and_for_its_keyboard_on_the_main_thread(m
         prepare_keyboard()
         worker.submit(try_action, action).result()
     pynput.Controller.assert_called_once_with()
-    pynput.Controller().tap.assert_called_once_with("a")
+    pynput.Controller().press.assert_called_once_with("a")
 
     system.AXIsProcessTrusted.return_value = False
     with pytest.raises(GestrelError, match="Accessibility"):

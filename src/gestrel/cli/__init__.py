@@ -23,6 +23,7 @@ COMMANDS = (
     "record",
     "train",
     "spot",
+    "controls",
     "classify",
     "track",
     "explain",

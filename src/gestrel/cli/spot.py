@@ -38,7 +38,10 @@ from gestrel.core.region import Region
 )
 @force_option
 @click.option(
-    "--actions", "actions_path", metavar="FILE", help="Act on gestures as this TOML says."
+    "--actions",
+    "actions_path",
+    metavar="FILE",
+    help="Act on gestures, and follow hands, as this TOML says.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what --actions would do, and do nothing.")
 @jobs_option
@@ -113,14 +116,9 @@ def command(
         acting(actions_path, model.labels, only=only, dry_run=dry_run) as dispatcher,
         file or nullcontext(),
     ):
-
-        def act_and_tell(name: str, event: Event) -> None:
-            dispatcher.dispatch(event)
-            tell(name, event)
-
         for given in sources:
             name = shown_name(given)
-            spotter = model.spotter(**heard)
+            spotter = model.spotter(**heard, controls=bool(dispatcher.actions.controls))
             dispatcher.restart()
             with console.carrying_on(), model.open(given, **camera) as source:
                 if file:
@@ -128,7 +126,7 @@ def command(
                     file.begin(source.start)
                 if source.live:
                     console.say(f"Watching {name}. Ctrl-C stops.")
-                watch(source, spotter, partial(act_and_tell, name), rendering)
+                watch(source, spotter, partial(tell, name), rendering, dispatcher)
             if file:
                 file.partial = console.has_failed()
 

@@ -5,27 +5,36 @@ from contextlib import nullcontext
 
 from gestrel.cli import console
 from gestrel.cli.reading import Rendering, reading
+from gestrel.controls import Level
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
 from gestrel.draw.annotated import Annotator
 from gestrel.model.examples import nobody_advice
 from gestrel.model.labels import known_labels
 from gestrel.model.spotter import Spotter
-from gestrel.outputs import FAILURES, Actions, Dispatcher, Outcome, Report, load_actions
+from gestrel.outputs import FAILURES, Actions, Control, Dispatcher, Outcome, Report, load_actions
 from gestrel.sources import Source
 
 
 def watch(
-    source: Source, spotter: Spotter, on_event: Callable[[Event], None], rendering: Rendering | None
+    source: Source,
+    spotter: Spotter,
+    on_event: Callable[[Event], None],
+    rendering: Rendering | None,
+    dispatcher: Dispatcher | None = None,
 ) -> None:
-    """Pass on each event as it is decided."""
+    """Act on each frame, and pass on each event as it is decided."""
     annotator = Annotator(rendering.write) if rendering else None
     with reading(source, "Spotting", rendering) as frames, annotator or nullcontext():
 
         def pass_on(events: Sequence[Event]) -> None:
             if annotator:
                 annotator.name(events)
+            if dispatcher and dispatcher.needs_frames:
+                dispatcher.follow(spotter.state)
             for event in events:
+                if dispatcher:
+                    dispatcher.dispatch(event)
                 on_event(event)
 
         seen = False
@@ -44,12 +53,27 @@ def acting(
 ) -> Dispatcher:
     """The dispatcher for an actions file. Without one, it does nothing."""
     actions = Actions(()) if path is None else load_actions(path, labels)
-    if path is not None and not actions.actions:
-        raise SettingError(path, "holds no actions", "Start each one with [[action]]")
+    if path is not None and not (actions.actions or actions.controls):
+        raise SettingError(
+            path, "holds no actions", "Start each one with [[action]] or [[control]]"
+        )
     if only and actions.arming and actions.arming.gesture not in known_labels(only, labels):
         cause = "leaves out the arming gesture, so nothing would act"
         raise SettingError("--only", cause, f"Add {actions.arming.gesture}")
-    return Dispatcher(actions, dry_run=dry_run, on_report=_say)
+    for clutch in actions.clutches:
+        if only and clutch not in known_labels(only, labels):
+            raise SettingError("--only", "leaves out the clutch of a control", f"Add {clutch}")
+    return Dispatcher(
+        actions, dry_run=dry_run, on_report=_say, on_level=_say_level if dry_run else None
+    )
+
+
+def _say_level(control: Control, level: Level) -> None:
+    if control.rule.value:
+        where = f"{level.value:.2f}"
+    else:
+        where = f"{level.value:.2f} {level.y:.2f}{level.is_pressed * ', pressed'}"
+    console.say(f"{control} at {where}{'' if level.is_following else ', let go'} (dry run)")
 
 
 def _say(report: Report) -> None:

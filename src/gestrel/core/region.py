@@ -39,8 +39,11 @@ class Region:
     def holds(self, frame: "Frame", x: float, y: float) -> bool:
         """Whether a pixel of the frame is inside. One beyond the picture counts as on its edge."""
         height, width = frame.image.shape[:2]
-        across, down = min(max(x / width, 0), 1), min(max(y / height, 0), 1)
-        across = 1 - across if frame.mirrored else across
+        return self.holds_fraction(1 - x / width if frame.mirrored else x / width, y / height)
+
+    def holds_fraction(self, across: float, down: float) -> bool:
+        """The same for a place in fractions of the picture as its source gives it."""
+        across, down = min(max(across, 0), 1), min(max(down, 0), 1)
         return self.left <= across <= self.right and self.top <= down <= self.bottom
 
 

@@ -27,6 +27,7 @@ from gestrel.model.recipe import Recipe
 from gestrel.model.refitting import current_fit, stored_form
 from gestrel.model.spotter import ChannelOrder, Spotter
 from gestrel.motion.channel import Channel
+from gestrel.motion.hands import HANDS
 from gestrel.motion.sampler import Sampler
 from gestrel.motion.skeletal import STANDS_IN_FOR
 from gestrel.parallel.one_core import one_core
@@ -146,9 +147,13 @@ class Model:
         sensitivity: float = 1.0,
         people: int = 1,
         region: Edges = None,
+        controls: bool = False,
         **camera: Any,
     ) -> Spotter:
-        """A spotter for your own loop. Colour pictures need `channel_order`: "rgb" or "bgr"."""
+        """A spotter for your own loop. Colour pictures need `channel_order`: "rgb" or "bgr".
+
+        With `controls`, it tracks the hands in every frame, for the values in `Spotter.state`.
+        """
         wanted, within = self._wanted(only), Region.of(region)
         if not (isinstance(people, Integral) and 1 <= people <= MOST_PEOPLE):
             remedy = f"Give a whole number from 1 to {MOST_PEOPLE}"
@@ -159,9 +164,11 @@ class Model:
 
         def start(kind: Kind) -> tuple[Sampler, EventStream]:
             events = self.event_stream(kind, only=wanted, sensitivity=sensitivity, people=people)
-            return self.sampler(kind, region=within), events
+            return self.sampler(kind, region=within, extra=[HANDS] if controls else []), events
 
-        return Spotter(start, CameraSettings.of(camera), channel_order, self._hint)
+        return Spotter(
+            start, CameraSettings.of(camera), channel_order, self._hint, controls=controls
+        )
 
     def classify(self, clip: Clip, *, only: Labels = None, **camera: Any) -> Verdict:
         """Say which gesture a short clip shows, and whether it is a good enough match."""
@@ -204,11 +211,7 @@ class Model:
         self, source: Clip, *, channel_order: ChannelOrder | None = None, **camera: Any
     ) -> Source:
         """Open a source, provided that it has what this model needs."""
-        settings = CameraSettings.of(camera)
-        if isinstance(source, np.ndarray | list | tuple):
-            opened = open_arrays("The clip", source, settings, channel_order)
-        else:
-            opened = open_source(cast("Path", source), settings, prefer=self.preferred_kind)
+        opened = open_clip(source, camera, channel_order, prefer=self.preferred_kind)
         try:
             self._taught_with(opened.kind, opened.name)
         except ModelError:
@@ -242,6 +245,16 @@ class Model:
         if not wanted:
             raise SettingError("only", "names no gesture", f"Choose from {', '.join(self.labels)}")
         return wanted
+
+
+def open_clip(
+    clip: Clip, camera: dict[str, Any], channel_order: ChannelOrder | None = None, *, prefer: Kind
+) -> Source:
+    """Open a source as a caller gave it. `prefer` settles one that has both depth and colour."""
+    settings = CameraSettings.of(camera)
+    if isinstance(clip, np.ndarray | list | tuple):
+        return open_arrays("The clip", clip, settings, channel_order)
+    return open_source(cast("Path", clip), settings, prefer=prefer)
 
 
 def load(path: Path) -> Model:

@@ -3,10 +3,12 @@
 import logging
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from gestrel.controls import HandReader, State
 from gestrel.core.body import Body
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event, Verdict
@@ -28,7 +30,11 @@ log = logging.getLogger("gestrel")
 
 
 class Spotter:
-    """Spots gestures in pictures that arrive one at a time. Get one from `Model.spotter`."""
+    """Spots gestures in pictures that arrive one at a time. Get one from `Model.spotter`.
+
+    Attributes:
+        released: The held gestures that the latest picture ended, with its time as their `end`.
+    """
 
     def __init__(
         self,
@@ -36,7 +42,12 @@ class Spotter:
         camera: CameraSettings,
         channel_order: ChannelOrder | None,
         hint: MirrorHint,
+        *,
+        controls: bool = False,
     ) -> None:
+        self.released: list[Event] = []
+        self._reads_hands, self._reader = controls, HandReader()
+        self._state = State(0.0, None)
         self._hint = hint
         self._start, self._camera, self._channel_order = start, camera, channel_order
         self._kind: Kind | None = None
@@ -47,6 +58,11 @@ class Spotter:
     def observations(self) -> list[Observation]:
         """Everyone in the latest picture, the nearest first, in pixels of its unmirrored form."""
         return self._stages[0].observations if self._stages else []
+
+    @property
+    def state(self) -> State:
+        """The gestures that are held, and with `controls` the values of every hand."""
+        return self._state
 
     @property
     def body(self) -> Body | None:
@@ -90,25 +106,35 @@ class Spotter:
         is_nobody = frame.landmarks is not None and np.isnan(frame.landmarks.points).all()
         if (self._stages is None or frame.kind is not self._kind) and not is_nobody:
             self._stages, self._kind = self._start(frame.kind), frame.kind
+            self._reader = HandReader()
         if self._stages is None:
             return []
         self._check_pace(frame.time)
         sampler, stream = self._stages
         with one_core():
-            samples = sampler.sample(frame)
+            samples = sampler.sample(frame, always_track=self._reads_hands)
             events = stream.update(frame.time, samples, sampled=sampler.sampled_at == frame.time)
             self._hint.check(stream, events)
+            hands = self._reader.read(sampler.observations) if self._reads_hands else []
+        size = None if frame.landmarks else (frame.image.shape[1], frame.image.shape[0])
+        self._move_on(State(frame.time, size, tuple(hands), tuple(stream.held)))
         return events
 
     def flush(self) -> list[Event]:
         """End the stream and return its last events. The next picture begins a new stream."""
         stages, self._stages, self._stalls = self._stages, None, 0
+        self._move_on(State(self._state.time, self._state.size))
         if stages is None:
             return []
         with one_core():
             events = stages[1].flush()
             self._hint.check(stages[1], events)
         return events
+
+    def _move_on(self, state: State) -> None:
+        ended = (event for event in self._state.held if event not in state.held)
+        self.released = [replace(event, end=state.time, decided=state.time) for event in ended]
+        self._state = state
 
     def _check_pace(self, time: float) -> None:
         gap, self._time = time - self._time, time

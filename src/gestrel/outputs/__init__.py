@@ -6,16 +6,18 @@ with Dispatcher(actions) as dispatcher:
         dispatcher.dispatch(event)
 """
 
-from gestrel.outputs.actions import Action, Actions, Arming
+from gestrel.outputs.actions import Action, Actions, Arming, Control
 from gestrel.outputs.actions_file import check_actions, load_actions, read_actions
-from gestrel.outputs.dispatcher import FAILURES, Dispatcher, Outcome, Report, try_action
+from gestrel.outputs.dispatcher import FAILURES, Dispatcher, Report, try_action
 from gestrel.outputs.files import EventFile
+from gestrel.outputs.lanes import Outcome
 
 __all__ = [
     "FAILURES",
     "Action",
     "Actions",
     "Arming",
+    "Control",
     "Dispatcher",
     "EventFile",
     "Outcome",

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from gestrel.core.errors import SettingError
-from gestrel.model.labels import known_labels
+from gestrel.core.hand import SIDES
 from gestrel.outputs.actions import Action, Actions, Arming
+from gestrel.outputs.controls_file import LIMITS, control_in, gestures_in, limits_in, target_in
 from gestrel.outputs.table import Table
 from gestrel.outputs.targets import TARGETS
-from gestrel.outputs.targets.mqtt import Mqtt
+from gestrel.outputs.targets.mqtt import MqttTopic
 
 COOLDOWN = 0.5
 """Seconds. Shorter than a person takes to repeat a gesture on purpose."""
@@ -21,6 +22,8 @@ LARGEST_FILE = 1_000_000
 """Bytes. A real one has a few hundred."""
 MOST_ACTIONS = 200
 """Each has a thread of its own."""
+REPEAT_INTERVALS = (0.02, 3600)
+"""The least seconds, about one frame of a fast camera, and the most."""
 EVERY_GESTURE = "*"
 
 
@@ -55,55 +58,50 @@ def check_actions(
     'press space'
     """
     file = Table(values, name)
-    file.allow_only(["cooldown", "arming", "action"])
+    file.allow_only(["cooldown", "arming", "action", "control"])
     cooldown = file.seconds("cooldown", COOLDOWN)
-    entries = values.get("action", [])
-    if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-        raise file.error("action is not a list of tables", "Start each one with [[action]]")
-    if len(entries) > MOST_ACTIONS:
-        raise file.error(f"has more than {MOST_ACTIONS} actions", "List several gestures in one")
-    actions = tuple(
-        _action(Table(entry, f"{name}, action {number}"), labels, cooldown)
-        for number, entry in enumerate(entries, start=1)
-    )
-    entities = [a.target.entity for a in actions if isinstance(a.target, Mqtt) and a.target.entity]
+    actions = tuple(_action(table, labels, cooldown) for table in _tables(file, "action"))
+    controls = tuple(control_in(table, labels) for table in _tables(file, "control"))
+    targets = [*(action.target for action in actions), *(control.target for control in controls)]
+    entities = [t.entity for t in targets if isinstance(t, MqttTopic) and t.entity]
     if len(set(entities)) < len(entities):
         cause = "announces one topic to Home Assistant twice"
         raise file.error(cause, "List the gestures in one action, or give each its own topic")
-    return Actions(actions, _arming(file, labels) if "arming" in values else None)
+    return Actions(actions, _arming(file, labels) if "arming" in values else None, controls)
+
+
+def _tables(file: Table, heading: str) -> list[Table]:
+    entries = file.values.get(heading, [])
+    if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+        raise file.error(f"{heading} is not a list of tables", f"Start each one with [[{heading}]]")
+    if len(entries) > MOST_ACTIONS:
+        raise file.error(f"has more than {MOST_ACTIONS} {heading}s", "List several gestures in one")
+    return [
+        Table(entry, f"{file.place}, {heading} {n}") for n, entry in enumerate(entries, start=1)
+    ]
 
 
 def _action(table: Table, labels: Sequence[str], cooldown: float) -> Action:
-    kinds = [kind for kind in TARGETS if kind in table.values]
-    if len(kinds) > 1:
-        raise table.error(f"has {' and '.join(kinds)}", "Give each an [[action]] of its own")
-    if not kinds:
-        table.allow_only(["gesture", *TARGETS, "cooldown"])
-        raise table.error("does nothing", f"Add one of {', '.join(TARGETS)}")
-    make = TARGETS[kinds[0]]
-    table.allow_only(["gesture", *kinds, *make.settings, "cooldown"])
+    common = ["cooldown", "hold", "repeat", *LIMITS]
+    make = TARGETS[target_in(table, TARGETS, "action", ["gesture"], common)]
     named = table.values.get("gesture")
     if named == EVERY_GESTURE and named not in labels:
         named = list(labels)
-    gestures = _gestures(table, named if isinstance(named, list) else [named], labels)
-    return Action(gestures, make(table, gestures), table.seconds("cooldown", cooldown))
+    gestures = gestures_in(table, named if isinstance(named, list) else [named], labels)
+    hold = table.get("hold", bool, "true", False)
+    repeat = table.number("repeat", 0.2, *REPEAT_INTERVALS) if "repeat" in table.values else None
+    if hold and repeat:
+        raise table.error("has hold and repeat", "Keep one of them")
+    cooldown = table.seconds("cooldown", 0 if hold else cooldown)  # or a new hold would do nothing
+    limits = limits_in(table, (*SIDES, "both"))
+    return Action(gestures, make(table, gestures), cooldown, hold, repeat, limits)
 
 
 def _arming(file: Table, labels: Sequence[str]) -> Arming:
     table = Table(file.get("arming", dict, '{ gesture = "wave" }'), f"{file.place}, arming")
     table.allow_only(["gesture", "seconds"])
-    (gesture,) = _gestures(table, [table.values.get("gesture")], labels)
+    (gesture,) = gestures_in(table, [table.values.get("gesture")], labels)
     seconds = table.seconds("seconds", ARMED_FOR)
     if not seconds:
         raise table.error("lasts no time, so nothing would act", "Write it like seconds = 5")
     return Arming(gesture, seconds)
-
-
-def _gestures(table: Table, names: list[Any], labels: Sequence[str]) -> tuple[str, ...]:
-    if not names or not all(isinstance(name, str) for name in names):
-        remedy = f'Write gesture = "NAME", and choose from {", ".join(labels)}'
-        raise table.error("names no gesture", remedy)
-    try:
-        return known_labels(names, labels)
-    except SettingError as error:
-        raise table.error(f"the model has no gesture {error.subject!r}", error.remedy) from error

@@ -20,7 +20,7 @@ class Gate:
 
     def arms(self, event: Event) -> bool:
         """Take the next event. True if it is the arming gesture, and wakes the person's others."""
-        self._advance(event.decided)
+        self.advance(event.decided)
         if self._arming is None:
             return False
         was_armed = event.start <= self._armed_until.get(event.person, -math.inf)
@@ -38,7 +38,7 @@ class Gate:
         self._acted[person, action] = self._now
         return True
 
-    def _advance(self, now: float) -> None:
+    def advance(self, now: float) -> None:
         """Forget what can no longer matter, so that visitors do not pile up."""
         if now < self._now:  # another source, with a clock of its own
             self._armed_until, self._acted = {}, {}

@@ -1,7 +1,7 @@
 """Taking checked values out of one table of an actions file."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gestrel.core.errors import SettingError
@@ -37,3 +37,27 @@ class Table:
         if type(value) not in (int, float) or not 0 <= value < math.inf:
             raise self.error(f"{name} is not a number of seconds", f"Write it like {name} = 1.5")
         return value
+
+    def number(self, name: str, default: float, least: float, most: float) -> Any:
+        """It must be a whole number if `default` is one."""
+        value, is_whole = self.values.get(name, default), isinstance(default, int)
+        if type(value) not in (int, type(default)) or not least <= value <= most:
+            cause = f"{name} is not a {'whole ' * is_whole}number from {least:g} to {most:g}"
+            raise self.error(cause, f"Write it like {name} = {default}")
+        return value
+
+    def numbers(self, name: str, example: list[float]) -> list[float]:
+        """As many as the example has."""
+        values = self.get(name, list, str(example))
+        are_numbers = all(type(v) in (int, float) and abs(v) < 2**31 for v in values)
+        if len(values) != len(example) or not are_numbers:
+            cause = f"{name} is not {len(example)} numbers"
+            raise self.error(cause, f"Write it like {name} = {example}")
+        return values
+
+    def choice(self, name: str, choices: Sequence[str], default: str | None = None) -> str:
+        """One of the words, in any letter case."""
+        word = self.get(name, str, f'"{choices[0]}"', default).strip().lower()
+        if word not in choices:
+            raise self.error(f"{name} is not known", f"Choose from {', '.join(choices)}")
+        return word

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
-from gestrel.outputs.fields import check_placeholders, filled
+from gestrel.outputs.fields import MESSAGE_FIELDS, check_placeholders, filled, message_fields
 from gestrel.outputs.table import Table
 from gestrel.outputs.targets.target import PATIENCE, Send
 
@@ -34,7 +34,7 @@ class Command:
             # Only the first word is shown, in case this is a whole shell line with a secret in it.
             remedy = "Give its full path, and each argument as an item of its own"
             raise table.error(f"there is no program {self._program.split(' ')[0]!r}", remedy)
-        check_placeholders(self._arguments, table)
+        check_placeholders(self._arguments, MESSAGE_FIELDS, table)
         self._path = found  # Windows would not find `npm.cmd` by the name `npm`
         if found.lower().endswith(BATCH_SUFFIXES) and "{label}" in self._arguments:
             cause = "a batch file could run its {label} as a command"
@@ -45,15 +45,14 @@ class Command:
 
     @contextmanager
     def connect(self) -> Iterator[Send]:
-        last: subprocess.Popen[bytes] | None = None
+        started: dict[bool | None, subprocess.Popen[bytes]] = {}  # a release may end its start
 
-        def send(event: Event) -> None:
-            nonlocal last
-            if last and last.poll() is None:
+        def send(event: Event, held: bool | None) -> None:
+            if held in started and started[held].poll() is None:
                 raise OutputError(self, "is still running from before", "Wait for it to end")
-            last = self._start(event)
+            started[held] = self._start(filled(self._arguments, message_fields(event, held)))
             try:
-                status = last.wait(PATIENCE)
+                status = started[held].wait(PATIENCE)
             except subprocess.TimeoutExpired:
                 return  # it may be a player, or anything else that is meant to last
             if status:
@@ -61,8 +60,8 @@ class Command:
 
         yield send
 
-    def _start(self, event: Event) -> subprocess.Popen[bytes]:
-        words = [self._path, *map(str, filled(self._arguments, event))]
+    def _start(self, arguments: list[object]) -> subprocess.Popen[bytes]:
+        words = [self._path, *map(str, arguments)]
         try:
             return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=STDERR)
         except OSError as error:

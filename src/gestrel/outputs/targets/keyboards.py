@@ -1,17 +1,24 @@
-"""pynput's keyboard, and the cases in which it would press nothing and report no error."""
+"""pynput's keyboard, which all actions share."""
 
-import os
 import sys
 import threading
-from contextlib import closing, suppress
+from collections import Counter
+from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from gestrel.core.errors import GestrelError, OutputError, SettingError
-from gestrel.core.extras import require
+from gestrel.outputs.targets.desktop import (
+    check_accessibility,
+    check_wayland_focus,
+    desktop_errors,
+    pynput,
+)
 
 X11_UNSHIFTED, X11_SHIFTED = 0, 1  # modifier masks in X11's protocol
+
+_holders: Counter[Any] = Counter()
+_keys_lock = threading.RLock()
 
 
 class Keyboard:
@@ -19,10 +26,11 @@ class Keyboard:
 
     def __init__(self, subject: object) -> None:
         self._subject = subject
-        self._pynput = _pynput(subject)
+        self._held: list[Any] = []
+        self._pynput = pynput("keyboard", subject)
         self._on_x11 = self._pynput.Controller.__module__.endswith("xorg")
         if sys.platform == "darwin":
-            _check_accessibility(subject)
+            check_accessibility(subject)
             self._controller = _mac_controller()
         else:
             self._controller = self._pynput.Controller()
@@ -37,13 +45,34 @@ class Keyboard:
                 keys += self._x11_keys(name, with_cmd="cmd" in names) if self._on_x11 else [name]
         return keys
 
-    def press(self, chord: list[Any]) -> None:
-        if self._on_x11 and _is_wayland() and not _x11_window_has_focus():
-            cause = "cannot reach the window in front, since Wayland keeps other programs' keys out"
-            remedy = "Log in to an X11 session, or use a command such as ydotool"
-            raise OutputError(self._subject, cause, remedy)
-        with self._controller.pressed(*chord[:-1]):
-            self._controller.tap(chord[-1])
+    def tap(self, chord: list[Any]) -> None:
+        with _keys_lock:
+            try:
+                self.hold(chord)
+            finally:
+                self.release(chord)
+
+    def hold(self, chord: list[Any]) -> None:
+        with _keys_lock, desktop_errors(self._subject):
+            if self._on_x11:
+                check_wayland_focus(self._subject)
+            for key in chord:
+                self._held.append(key)
+                _holders[key] += 1
+                self._controller.press(key)
+
+    def release(self, chord: list[Any]) -> None:
+        """A key stays down while anyone else holds it."""
+        with _keys_lock, desktop_errors(self._subject):
+            for key in filter(self._held.__contains__, chord[::-1]):
+                self._held.remove(key)
+                _holders[key] -= 1
+                if not _holders[key]:
+                    self._controller.release(key)
+
+    def close(self) -> None:
+        with suppress(OutputError):  # a desktop that has gone holds no keys
+            self.release(self._held)
 
     def _x11_keys(self, character: str, *, with_cmd: bool) -> list[Any]:
         """Prefer a real key. pynput posts a character to one window, and leaves `cmd` out."""
@@ -71,35 +100,4 @@ def _mac_controller() -> Any:
     if threading.current_thread() is not threading.main_thread():
         cause = "macOS lets only the main thread open the keyboard"
         raise SettingError("keys", cause, "Enter the Dispatcher on the main thread")
-    return _pynput("keys").Controller()
-
-
-def _pynput(subject: object) -> Any:
-    try:
-        return require("pynput.keyboard", package="pynput", subject=subject)
-    except SettingError as error:
-        if isinstance(error.__cause__, ModuleNotFoundError):
-            raise
-        remedy = "Run Gestrel on the desktop; on Linux that takes X11, with DISPLAY set"
-        raise SettingError(subject, "there is no desktop to press keys on", remedy) from error
-
-
-def _check_accessibility(subject: object) -> None:
-    if not import_module("HIServices").AXIsProcessTrusted():  # installed with pynput
-        remedy = "Allow your terminal in System Settings > Privacy & Security > Accessibility"
-        raise SettingError(subject, "macOS has not allowed this program to press keys", remedy)
-
-
-def _is_wayland() -> bool:
-    return os.getenv("XDG_SESSION_TYPE") == "wayland" or bool(os.getenv("WAYLAND_DISPLAY"))
-
-
-def _x11_window_has_focus() -> bool:
-    """While a Wayland window is in front, X11's focus is on nothing, or on a nameless stand-in."""
-    with closing(import_module("Xlib.display").Display()) as display:  # installed with pynput
-        window = display.get_input_focus().focus
-        while not isinstance(window, int):  # a number stands for no window
-            if window.get_wm_class():
-                return True
-            window = window.query_tree().parent
-    return False
+    return pynput("keyboard", "keys").Controller()

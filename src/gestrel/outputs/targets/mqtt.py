@@ -1,4 +1,4 @@
-"""Publishing to an MQTT broker, and announcing the gestures to Home Assistant."""
+"""Publishing to an MQTT broker, and announcing gestures and controls to Home Assistant."""
 
 import hashlib
 import json
@@ -9,13 +9,15 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 from urllib.parse import unquote
 
+from gestrel.controls import Level
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
 from gestrel.core.extras import require
-from gestrel.core.records import record_of
+from gestrel.outputs.fields import Payload
 from gestrel.outputs.table import Table
 from gestrel.outputs.targets.address import address_in
-from gestrel.outputs.targets.target import FRESH_FOR, Send
+from gestrel.outputs.targets.scales import Scale
+from gestrel.outputs.targets.target import FRESH_FOR, Send, SetLevel
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 EXAMPLE = "mqtt://127.0.0.1/gestrel/hall"
@@ -25,37 +27,50 @@ RETRY = 1
 """Seconds between attempts to connect."""
 LONGEST_TOPIC = 1000
 """Characters, well inside the protocol's 65,535 bytes."""
+LEVELS_A_SECOND = 10.0
+"""About as many commands as a Zigbee lamp can follow."""
+VALUE = "{value}"
 
 log = logging.getLogger("gestrel")
 
 
-class Mqtt:
-    """`mqtt = "mqtt://127.0.0.1/gestrel/hall"`
+class MqttTopic:
+    """A topic at a broker.
 
     Attributes:
         entity: Its identifier in Home Assistant, if it is announced there.
     """
 
-    settings: ClassVar[tuple[str, ...]] = ("payload", "home_assistant")
-
-    def __init__(self, table: Table, gestures: tuple[str, ...]) -> None:
-        self._address, self._gestures = address_in(table, "mqtt", PORTS, EXAMPLE), gestures
+    def __init__(self, table: Table, component: str, description: dict[str, Any]) -> None:
+        self._address = address_in(table, "mqtt", PORTS, EXAMPLE)
+        self._component, self._description = component, description
         self._topic = topic = unquote(self._address.path[1:])
         if not 0 < len(topic) <= LONGEST_TOPIC or {*topic} & {*"+#"} or not topic.isprintable():
             raise table.error("mqtt needs a topic, without + or #", f'Write mqtt = "{EXAMPLE}"')
-        self._payload = table.get("payload", str, '"TOGGLE"') if "payload" in table.values else None
         self.entity = None
         if table.get("home_assistant", bool, "true", False):
-            if self._payload is not None:
-                cause = "has a payload, but Home Assistant needs the event itself"
+            if "payload" in table.values:
+                cause = "has a payload, but Home Assistant needs the usual message"
                 raise table.error(cause, "Remove payload or home_assistant")
             self.entity = f"gestrel_{hashlib.sha256(topic.encode()).hexdigest()[:12]}"
 
     def __str__(self) -> str:
         return f"publish {self._topic} at {self._address}"
 
+    def announce(self, client: Any) -> None:
+        """Describe the entity. The broker keeps this for when Home Assistant next starts."""
+        if self.entity:
+            description = {
+                **self._description,
+                "unique_id": self.entity,
+                "state_topic": self._topic,
+                "device": {"identifiers": [self.entity], "name": self._topic.replace("/", " ")},
+            }
+            topic = f"homeassistant/{self._component}/{self.entity}/config"
+            client.publish(topic, json.dumps(description), retain=True)
+
     @contextmanager
-    def connect(self) -> Iterator[Send]:
+    def _link(self) -> Iterator["_Link"]:
         library = require("paho.mqtt.client", package="paho-mqtt", subject=self)
         client = library.Client(library.CallbackAPIVersion.VERSION2)
         link = _Link(self, client)
@@ -67,38 +82,67 @@ class Mqtt:
         client.connect_async(self._address.host, self._address.port, KEEP_ALIVE)
         client.loop_start()
         try:
-            yield lambda event: link.publish(self._topic, self._message(event))
+            yield link
         finally:
             link.close()
 
-    def announce(self, client: Any) -> None:
-        """Describe an event entity. The broker keeps this for when Home Assistant next starts."""
-        if self.entity:
-            description = {
-                "name": "Gesture",
-                "unique_id": self.entity,
-                "state_topic": self._topic,
-                "event_types": self._gestures,
-                "device": {"identifiers": [self.entity], "name": self._topic.replace("/", " ")},
-            }
-            topic = f"homeassistant/event/{self.entity}/config"
-            client.publish(topic, json.dumps(description), retain=True)
 
-    def _message(self, event: Event) -> str:
-        if self._payload is not None:
-            return self._payload
-        extra = {"event_type": event.label} if self.entity else {}
-        return json.dumps({**extra, **record_of(event)})
+class Mqtt(MqttTopic):
+    """`mqtt = "mqtt://127.0.0.1/gestrel/hall"`"""
+
+    settings: ClassVar[tuple[str, ...]] = (*Payload.settings, "home_assistant")
+
+    def __init__(self, table: Table, gestures: tuple[str, ...]) -> None:
+        super().__init__(table, "event", {"name": "Gesture", "event_types": gestures})
+        self._payload = Payload(table)
+
+    @contextmanager
+    def connect(self) -> Iterator[Send]:
+        def send(event: Event, held: bool | None) -> None:
+            extra = {"event_type": event.label} if self.entity else {}
+            link.publish(self._topic, self._payload.text(event, held, **extra))
+
+        with self._link() as link:
+            yield send
+
+
+class MqttLevel(MqttTopic):
+    """`mqtt = "mqtt://127.0.0.1/gestrel/dimmer"`"""
+
+    settings: ClassVar[tuple[str, ...]] = ("payload", "home_assistant", "rate", *Scale.settings)
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table, "sensor", {"name": "Level", "state_class": "measurement"})
+        self._scale, example = Scale(table), """'{"brightness": {value}}'"""
+        self._payload: str = table.get("payload", str, example, VALUE)
+        if VALUE not in self._payload:
+            raise table.error(f"payload has no {VALUE}", f"Write it like payload = {example}")
+        self.interval: float = 1 / table.number("rate", LEVELS_A_SECOND, 0.5, 1000)
+
+    @contextmanager
+    def connect(self) -> Iterator[SetLevel]:
+        sent = None
+
+        def set_level(level: Level) -> None:
+            nonlocal sent
+            if (payload := self._payload.replace(VALUE, str(self._scale(level.value)))) != sent:
+                link.publish(self._topic, payload)
+                sent = payload
+                link.wait_until_read(self._topic)
+
+        with self._link() as link:
+            yield set_level
 
 
 class _Link:
     """A connection that paho keeps trying to restore. Each outage is logged once."""
 
-    def __init__(self, target: Mqtt, client: Any) -> None:
+    def __init__(self, target: MqttTopic, client: Any) -> None:
         self._target, self._client = target, client
-        self._up = threading.Event()
+        self._up, self._answered = threading.Event(), threading.Event()
         self._fault: str | None = None
         client.on_connect = self._on_connect
+        client.on_unsubscribe = lambda *_: self._answered.set()
         client.on_connect_fail = lambda *_: self._on_fault("the broker cannot be reached")
         client.on_disconnect = lambda *_: self._on_fault("the broker has gone")
 
@@ -109,6 +153,13 @@ class _Link:
             or self._client.publish(topic, payload).rc
         ):
             raise self._error(self._fault or "the broker does not answer")
+
+    def wait_until_read(self, topic: str) -> None:
+        """Wait for the broker to catch up, or to be lost, so that no backlog gathers on the way."""
+        self._answered.clear()
+        self._client.unsubscribe(topic)  # changes nothing, and is answered in its turn
+        while self._fault is None and not self._answered.wait(RETRY):
+            pass
 
     def close(self) -> None:
         self._fault = "the connection is closed"

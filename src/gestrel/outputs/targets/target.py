@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import ClassVar, Protocol
 
+from gestrel.controls import Level
 from gestrel.core.event import Event
 from gestrel.outputs.table import Table
 
@@ -12,8 +13,11 @@ FRESH_FOR = 1.0
 PATIENCE = 3.0
 """Seconds to wait for a target's answer."""
 
-Send = Callable[[Event], None]
-"""Acts on one event, or raises a `GestrelError`."""
+Send = Callable[[Event, bool | None], None]
+"""Acts on one event, or raises a `GestrelError`. For an action that holds, the second argument is
+True at the start and False at the release; for any other it is None."""
+SetLevel = Callable[[Level], None]
+"""Returns when the target is ready for the next level, or raises a `GestrelError`."""
 
 
 class Target(Protocol):
@@ -28,3 +32,15 @@ class Target(Protocol):
 
     def connect(self) -> AbstractContextManager[Send]:
         """Raise if this machine can never send. Do not wait for the other end."""
+
+
+class ControlTarget(Protocol):
+    """Like `Target`, for a control."""
+
+    settings: ClassVar[tuple[str, ...]]
+    interval: float
+    """Seconds that it needs between levels."""
+
+    def __init__(self, table: Table) -> None: ...
+
+    def connect(self) -> AbstractContextManager[SetLevel]: ...

@@ -1,7 +1,6 @@
 """Posting an event to a web address."""
 
 import base64
-import json
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,7 +11,7 @@ from urllib.parse import quote
 
 from gestrel.core.errors import OutputError
 from gestrel.core.event import Event
-from gestrel.core.records import record_of
+from gestrel.outputs.fields import Payload
 from gestrel.outputs.table import Table
 from gestrel.outputs.targets.address import address_in
 from gestrel.outputs.targets.target import FRESH_FOR, PATIENCE, Send
@@ -23,11 +22,11 @@ PORTS = {"http": 80, "https": 443}
 class Webhook:
     """`webhook = "http://127.0.0.1:8123/api/webhook/lamp"`"""
 
-    settings: ClassVar[tuple[str, ...]] = ("headers", "payload")
+    settings: ClassVar[tuple[str, ...]] = ("headers", *Payload.settings)
 
     def __init__(self, table: Table, gestures: tuple[str, ...]) -> None:
         self._address = address_in(table, "webhook", PORTS, "http://127.0.0.1:8000/hook")
-        self._payload = table.get("payload", str, '"on"') if "payload" in table.values else None
+        self._payload = Payload(table)
         self._headers = {"Content-Type": "application/json"}
         if self._address.login:
             login = base64.b64encode(":".join(self._address.login).encode()).decode()
@@ -47,8 +46,8 @@ class Webhook:
     def connect(self) -> Iterator[Send]:
         yield self._send
 
-    def _send(self, event: Event) -> None:
-        body = json.dumps(record_of(event)) if self._payload is None else self._payload
+    def _send(self, event: Event, held: bool | None) -> None:
+        body = self._payload.text(event, held)
         try:
             status = self._post(body.encode())
         except (OSError, HTTPException) as error:
