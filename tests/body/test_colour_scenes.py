@@ -153,6 +153,15 @@ def test_a_portrait_soon_needs_no_network(runs):
     assert len(runs) <= 2
 
 
+def test_a_screen_in_an_empty_room_soon_needs_few_looks(runs):
+    tracker = ColourTracker()
+    for frame in as_frames(with_screen([photo(replace(ROOM, nobody=True))] * 10 * FPS)):
+        if frame.time < 6:
+            runs.clear()
+        assert not tracker.observe(frame)
+    assert len(runs) <= 6
+
+
 def test_a_wave_is_not_the_neighbours_movement():
     (alone,) = measure(film())
     neighbour, waver = measure(with_figure(image, RED, shift=-135) for image in film())

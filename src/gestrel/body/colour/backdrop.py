@@ -31,11 +31,13 @@ class Stir:
 
     Attributes:
         unexplained: Away from the outline of everyone who is followed.
-        novel: Those that are out of the reach of anyone who moves, and had been still for a while.
+        recent: Those that began to change only a moment ago, unlike a screen.
+        novel: Those that have just begun, out of the reach of anyone who moves.
         everywhere: The light or the whole scene has changed.
     """
 
     unexplained: np.ndarray
+    recent: np.ndarray
     novel: np.ndarray
     everywhere: bool
 
@@ -63,6 +65,7 @@ class Backdrop:
         self._time, self._camera_shift = frame.time, np.zeros(2)
         self._glance = self._cut(frame.image, np.zeros(2))
         self._changed_at = np.full(self._size[::-1], -math.inf)
+        self._began_at = self._changed_at.copy()
         self._glances = np.zeros(self._size[::-1], np.float32)
         self._restless: np.ndarray | None = None
         self._passed: list[Outline] = []
@@ -93,10 +96,10 @@ class Backdrop:
         pixels = (cells + 0.5) * self._step
         for outline in then_and_now:
             pixels = pixels[outline.distance(pixels) > MARGIN]
-        novel = self._learn(pixels, then_and_now) if len(pixels) else pixels
+        recent, novel = self._learn(pixels, then_and_now) if len(pixels) else (pixels, pixels)
         self._calm()
         relit = abs(math.log(change.gains[len(change.gains) // 2])) > RELIT
-        return Stir(pixels, novel, relit or change.likeness < CUT_LIKENESS)
+        return Stir(pixels, recent, novel, relit or change.likeness < CUT_LIKENESS)
 
     def explain(self, newcomer: Outline) -> None:
         """What was restless round someone who has just been found was their own movement."""
@@ -105,11 +108,15 @@ class Backdrop:
         self._glances[rows, columns] = 0
         self._calm()
 
-    def _learn(self, pixels: np.ndarray, people: Sequence[Outline]) -> np.ndarray:
-        """Count a glance in which these unexplained pixels changed, and return the novel ones."""
+    def _learn(
+        self, pixels: np.ndarray, people: Sequence[Outline]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Count a glance in which these pixels changed. Returns the recent and the novel ones."""
         columns, rows = (pixels / self._step).astype(np.intp).T
         novel = self._time - self._changed_at[rows, columns] > FAMILIAR_SECONDS
         self._changed_at[rows, columns] = self._time
+        self._began_at[rows[novel], columns[novel]] = self._time
+        recent = self._time - self._began_at[rows, columns] < FAMILIAR_SECONDS
         # With nobody followed, it may be whoever is found next.
         unprompted = np.full(len(pixels), bool(people))
         for outline in people:
@@ -118,7 +125,7 @@ class Backdrop:
         changed = np.zeros_like(self._glances)
         changed[rows, columns] = CALMING + unprompted
         self._glances = np.minimum(self._glances + cv2.dilate(changed, SPREAD), MOST_GLANCES)
-        return pixels[novel & unprompted]
+        return pixels[recent], pixels[novel & unprompted]
 
     def _calm(self) -> None:
         self._glances = np.maximum(self._glances - CALMING, 0)

@@ -56,10 +56,10 @@ class Search:
         """Newcomers in the view that most needs a look, if any does.
 
         Args:
-            eager: Someone is expected, so that any unexplained change is news.
+            eager: Someone is expected, so that any recent change is news.
         """
         if len(stir.unexplained) >= LEAST_CELLS:
-            self._news += self._cells_in_views(stir.unexplained if eager else stir.novel)
+            self._news += self._cells_in_views(stir.recent if eager else stir.novel)
             self._stirred += self._cells_in_views(stir.unexplained)
         if stir.everywhere:
             self._news[:] = math.inf
