@@ -14,6 +14,7 @@ from benchmarks import (
     darts,
     depth_scenes,
     hand_tracking,
+    hands,
     outputs,
     papers,
     robustness,
@@ -32,6 +33,7 @@ from gestrel.parallel.one_core import one_core
 
 GROUPS = {
     "accuracy": accuracy.CASES,
+    "hands": hands.CASES,
     "skeletons": skeletons.CASES,
     "papers": papers.CASES,
     "synthetic": synthetic.CASES,

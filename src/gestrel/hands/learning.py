@@ -15,6 +15,10 @@ from gestrel.hands.segments import Segment, dwell, movement
 
 ALIKE = 1.0
 """The distance within which two dwells cannot be told apart: that between two takes of a pose."""
+APART = 1.35
+"""From which a part of one example is plainly not another, and may count as no gesture."""
+OUTLASTS = 2.0
+"""How many times as long as a stop in another gesture a dwell must be, to be a pose anyway."""
 PREFIXED = 3
 """Examples of each gesture whose beginnings are tried as other gestures."""
 MOST_NEGATIVES = 300
@@ -48,7 +52,7 @@ def learn(
         speeds[gesture] = min(speeds[gesture] or np.inf, segment.speed)
     recogniser = HandRecogniser(
         poses=_pose_exemplars(poses, takes, [s for s in others if s.is_dwell]),
-        movements=_movement_exemplars(moves, [s for s in others if not s.is_dwell]),
+        movements=_movement_exemplars(moves, takes, [s for s in others if not s.is_dwell]),
         is_pose=_counts(poses, count) > 0,
         is_movement=2 * _counts(unposed, count) > _counts(moves, count),
         speeds=speeds,
@@ -71,14 +75,20 @@ def _poses(takes: Sequence[_Take], count: int) -> list[Labelled]:
     ]
     if visited and stops:
         passed = Exemplars.of(stops)
-        visited = [
-            pose
-            for pose in visited
-            if (passed.distances(pose.segment)[passed.gestures != pose.gesture] > ALIKE).all()
-        ]
+        seconds = np.array(
+            [s.end - s.start for s, _, _ in stops for _ in range(1 + (s.others is not None))]
+        )
+        visited = [pose for pose in visited if not _is_passed(pose, passed, seconds)]
     shown = np.bincount([gesture for _, gesture, _ in takes], minlength=count)
     is_usual = 2 * _counts(held + visited, count) >= shown
     return held + [pose for pose in visited if is_usual[pose.gesture]]
+
+
+def _is_passed(pose: Labelled, stops: Exemplars, seconds: np.ndarray) -> bool:
+    """Whether another gesture stops in this shape, and for nearly as long."""
+    is_long = OUTLASTS * (seconds + PAUSE) > pose.segment.end - pose.segment.start
+    is_rival = is_long & (stops.gestures != pose.gesture)
+    return bool((stops.distances(pose.segment)[is_rival] <= ALIKE).any())
 
 
 def _pose_exemplars(
@@ -89,15 +99,20 @@ def _pose_exemplars(
         return None
     taught = Exemplars.of(poses)
     rests = (rest for reading, _, _ in takes if reading.movement for rest in reading.dwells)
-    unlike = [rest for rest in rests if taught.distances(rest).min() > ALIKE]
+    unlike = [rest for rest in rests if taught.distances(rest).min() > APART]
     return Exemplars.of([*poses, *map(Labelled, (*unlike, *negatives))])
 
 
-def _movement_exemplars(moves: list[Labelled], negatives: list[Segment]) -> Exemplars | None:
+def _movement_exemplars(
+    moves: list[Labelled], takes: Sequence[_Take], negatives: list[Segment]
+) -> Exemplars | None:
+    """The examples' wind-ups and ways back are no movement either, unless they look like one."""
     if not moves:
         return None
+    taught = Exemplars.of(list(_some_of_each(moves)))
+    asides = (aside for reading, _, _ in takes for aside in reading.asides if not aside.is_dwell)
+    negatives += [aside for aside in asides if taught.distances(aside).min() > APART]
     if len(negatives) > MOST_NEGATIVES:
-        taught = Exemplars.of(list(_some_of_each(moves)))
         negatives = sorted(negatives, key=lambda s: taught.distances(s).min())[:MOST_NEGATIVES]
     return Exemplars.of([*moves, *map(Labelled, negatives)])
 

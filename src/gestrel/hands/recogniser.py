@@ -13,8 +13,9 @@ from gestrel.hands.exemplars import Exemplars
 from gestrel.hands.segments import Segment
 from gestrel.hands.views import MOVEMENT_VIEWS, POSE_VIEWS
 
-SLOWEST = 2.5
-"""How many times slower than its slowest example a movement may be. A wind-up is slower still."""
+BRISK = 5.0
+"""Palm lengths a second. A movement that was shown at this speed may be made at half of it. The
+faster it was shown, the more its speed matters: a wind-up is a swipe in all else."""
 
 _TRAITS = {"is_pose": "bool", "is_movement": "bool", "speeds": "real", "patience": "real"}
 
@@ -66,7 +67,8 @@ class HandRecogniser:
         margins = exemplars.margins(segment, len(self.is_pose), bar=bar)
         if segment.is_dwell:
             return margins
-        return margins - np.log(np.maximum(self.speeds / (SLOWEST * segment.speed), 1))
+        least = self.speeds**2 / (self.speeds + BRISK)
+        return margins - np.log(np.maximum(least / segment.speed, 1))
 
     def rank(self, track: Track) -> list[tuple[int, float]]:
         """Gestures with their margins for a whole clip or a photo, best first."""

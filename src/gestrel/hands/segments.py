@@ -8,7 +8,7 @@ import numpy as np
 
 from gestrel.core.hand import PALM
 from gestrel.hands.keyframes import PAUSE, Keyframe, step_between, travel
-from gestrel.hands.shape import palm_length
+from gestrel.hands.shape import WRIST, palm_length
 
 LEVEL = 1.5
 """Palm lengths by which two hands that make one gesture may differ in height."""
@@ -91,8 +91,8 @@ def has_jump(keyframes: Sequence[Keyframe]) -> bool:
 
 
 def height_above(hand: np.ndarray, other: np.ndarray) -> float:
-    """In palm lengths."""
-    return float(other[PALM, 1].mean() - hand[PALM, 1].mean()) / palm_length(hand)
+    """Of one wrist above another, in palm lengths."""
+    return float(other[WRIST, 1] - hand[WRIST, 1]) / palm_length(hand)
 
 
 def _reach(hands: Sequence[np.ndarray]) -> float:

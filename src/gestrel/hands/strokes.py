@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from gestrel.hands.keyframes import PAUSE, Keyframe, Trail, is_corner, step_between
+from gestrel.hands.keyframes import DWELL, PAUSE, Keyframe, Trail, is_corner, step_between
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.segments import Segment, has_jump, movement
@@ -16,6 +16,8 @@ CONTEXT, CROWDING = 0.5, 0.3
 """Seconds before a segment in which other movement counts against it, and the most it costs."""
 RETURN = 1.5
 """Seconds after a gesture within which a move to where it began is the way back."""
+AS_FAST = 0.85
+"""The share of the gesture's speed from which such a move, made after a stop, is meant."""
 SETTLE = 0.25
 """Seconds for which a match waits for a better one that overlaps it."""
 REST = 0.7
@@ -96,6 +98,9 @@ class StrokeSpotter:
     def _is_way_back(self, segment: Segment) -> bool:
         before = [match for match in self._last + self._waiting if match.end <= segment.start]
         if not before or segment.start - before[-1].end > RETURN:
+            return False
+        is_paused = segment.start - before[-1].end >= DWELL
+        if is_paused and segment.speed > AS_FAST * before[-1].segment.speed:
             return False
         home, *_, away = (keyframe.hand for keyframe in before[-1].segment.keyframes)
         way, ends = step_between(home, away), step_between(home, segment.keyframes[-1].hand)

@@ -7,9 +7,12 @@ from gestrel.core.track import Sample, Track
 from gestrel.hands.holds import FLICKERING, PoseSpotter
 from gestrel.hands.keyframes import DWELL, Trail, extend_trails
 from gestrel.hands.match import HandMatch
-from gestrel.hands.recogniser import SLOWEST, HandRecogniser
+from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.strokes import CONTEXT, REST, StrokeSpotter
 from gestrel.motion.hands import HANDS
+
+SLOWEST = 2.5
+"""How many times as long as the longest example a movement may take."""
 
 
 class HandWatcher:

@@ -9,7 +9,7 @@ from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
 from gestrel.hands.shape import palm_length
-from gestrel.model.parts import Parts, parts_of, with_body
+from gestrel.model.parts import Parts, shown_with, with_body
 from gestrel.motion.hands import HANDS
 from gestrel.motion.sampler import Sampler
 from gestrel.parallel.one_core import one_core
@@ -78,7 +78,8 @@ def _performer(
     person = max(shown, key=shown.__getitem__)
     by_hand = Track.of([sample for sample in samples if sample.person == person])
     is_glimpse = by_arm and len(by_hand) < GLIMPSE * len(by_arm)
-    return by_hand if Parts.HANDS in parts_of(by_hand) and not is_glimpse else by_arm
+    how = shown_with(by_hand)
+    return by_hand if Parts.HANDS in how.parts and how.place is None and not is_glimpse else by_arm
 
 
 def tracks_of(samples: Iterable[Sample]) -> list[Track]:
