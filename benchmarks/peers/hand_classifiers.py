@@ -19,10 +19,11 @@ Describe = Callable[[SeenHands], np.ndarray]
 
 
 def normalised(hand: dict) -> np.ndarray:
-    """63 numbers: from the wrist, with the furthest landmark at 1, as a right hand."""
-    points = np.array(hand["landmarks"]) - hand["landmarks"][0]
+    """63 numbers: centred, of unit size, and as a right hand."""
+    points = np.array(hand["landmarks"])
+    points -= points.mean(axis=0)
     points[:, 0] *= 1 if hand["side"] == "right" else -1
-    return (points / np.linalg.norm(points, axis=1).max()).ravel()
+    return (points / np.linalg.norm(points, axis=1).mean()).ravel()
 
 
 def pose(recording: SeenHands) -> np.ndarray:

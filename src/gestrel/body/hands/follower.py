@@ -18,7 +18,7 @@ MAX_MISMATCH = 0.3  # of the hand's contrast: more is a new shape, or blur that 
 DOUBT_SECONDS = 0.5  # after which half of either is enough for a new reading
 MAX_CARRY_SECONDS = 1.0  # bounds how long one poor reading of a still hand lasts
 WIDER = 1.4  # times the square's side, for a second try at a hand that has slipped out of it
-RESUME_DISTANCE = 8.0  # palm lengths from a lost hand, within which a new one may be the same
+RESUME_DISTANCE = 3.5  # palm lengths from a lost hand, within which a new one may be the same
 
 
 class HandFollower:

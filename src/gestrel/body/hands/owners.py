@@ -19,7 +19,6 @@ NEAR_LENS_RATIO = 1.4  # and a larger one is held out, where the pose network lo
 PAIR_SPAN = 12.0  # palm lengths between one person's hands
 PAIR_SIZE_RATIO = 2.0  # between one person's hands
 SWAP_VOTES = 4.0  # of `Handedness` against a hand's present side, before that is changed
-ARM_VOTES = 10.0  # for the side of the arm that a hand is on: they overrule a closed hand's look
 
 
 @dataclass(eq=False, slots=True)
@@ -49,22 +48,28 @@ class _Person:
     def release(self, follower: HandFollower) -> None:
         self.hands[self.hands.index(follower)] = None
 
+    def beside(self, follower: HandFollower) -> list[HandFollower]:
+        """Their other hands that are seen together with this one."""
+        return [f for f in self.held if f is not follower and f.seen_at == follower.seen_at]
+
     def take(self, follower: HandFollower) -> None:
-        """Give a new hand its likelier side, if that is free."""
-        side = int(self._rightness(follower) > 0)
-        self.hands[1 - side if self.hands[side] else side] = follower
+        """Give a new hand its likelier side, unless a hand that is seen has that."""
+        self.note_arm(follower)
+        side = int(follower.handedness.votes > 0)
+        self.hands[1 - side if self.hands[side] in self.beside(follower) else side] = follower
         self.last_hand = follower.hand
 
     def settle_sides(self) -> None:
-        left, right = (self._rightness(each) if each else 0.0 for each in self.hands)
+        left, right = (each.handedness.votes if each else 0.0 for each in self.hands)
         if left - right > SWAP_VOTES:
             self.hands.reverse()
 
-    def _rightness(self, follower: HandFollower) -> float:
-        if self.body is None:
-            return follower.handedness.votes
-        left, right = (int(gap < AT_WRIST) for gap in _wrist_gaps(self.body, follower.hand))
-        return follower.handedness.votes + ARM_VOTES * (right - left)
+    def note_arm(self, follower: HandFollower) -> None:
+        """Only with both wrists in sight: the pose network may give a single arm either side."""
+        if self.body:
+            gaps = _wrist_gaps(self.body, follower.hand)
+            if min(gaps) < AT_WRIST < max(gaps) - min(gaps) < math.inf:
+                follower.handedness.add_arm(gaps.index(min(gaps)))
 
 
 class Owners:
@@ -111,11 +116,14 @@ class Owners:
             owner = None
         if owner is None:
             (self._claimant(follower, self._people) or self._newcomer(frame)).take(follower)
-        elif owner.body is None and len(owner.held) == 1:
+        elif owner.body:
+            owner.note_arm(follower)
+        elif len(owner.held) == 1:
             # A hand that is all there is of a person may yet turn out to be someone else's.
             others = [p for p in self._people if p.body or (p.held and p.number < owner.number)]
             if claimant := self._claimant(follower, others):
-                self._people.remove(owner)
+                owner.release(follower)
+                owner.last_hand = None
                 claimant.take(follower)
 
     def _claimant(self, follower: HandFollower, people: Sequence[_Person]) -> _Person | None:
@@ -123,7 +131,7 @@ class Owners:
         free = [
             person
             for person in people
-            if len(person.held) < 2 and not _is_foreign(follower, person)
+            if len(person.beside(follower)) < 2 and not _is_foreign(follower, person)
         ]
         by_body = {p: _gap_to_body(p.body, follower) for p in free if p.body}
         by_hand = {
@@ -151,8 +159,7 @@ def _is_foreign(follower: HandFollower, person: _Person) -> bool:
             return True
     return any(
         other.found_at <= follower.found_at and other.handedness.is_surely_like(follower.handedness)
-        for other in person.held
-        if other is not follower
+        for other in person.beside(follower)
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gestrel.body.hands.candidates import Candidates
+from gestrel.body.hands.candidates import Candidates, Rejections
 from gestrel.body.hands.changes import ChangeMap
 from gestrel.body.hands.landmarks import Reading
 from gestrel.body.hands.palms import FULL_SIZE
@@ -17,7 +17,7 @@ from gestrel.imaging.square import Square
 NEAR_SIZE = 96  # pixels a side at which the detector is shown a view that a hand may half fill
 SIZES = (128, NEAR_SIZE, FULL_SIZE)  # tried in turn: for middling, near and small hands
 MIN_INTERVAL = 0.06  # seconds between looks; each that finds nothing doubles it, up to
-MAX_INTERVAL = 0.25  # this, which doubles too with a first and a second followed hand
+MAX_INTERVAL = 0.25  # this. A first and a second followed hand each double it again
 ARM_INTERVAL = 0.12  # seconds between looks at the ends of raised arms that have no hand
 SCENE_INTERVAL = 1.0  # seconds between searches of everything, should every frame be a new scene
 MIN_VIEW = 0.35  # of the picture's longer side: a little change may be the tip of a large hand
@@ -34,6 +34,7 @@ class HandSearch:
         height, width = first.image.shape[:2]
         self._whole = Square((width - 1) / 2, (height - 1) / 2, float(max(height, width)))
         self._changes = ChangeMap(first.image, self._whole, looks=len(SIZES))
+        self._rejections = Rejections()
         self._is_new_scene = True
         self._everywhere_at = self._lost_at = self._arms_at = self._changes_at = -math.inf
         self._misses = 0
@@ -48,7 +49,7 @@ class HandSearch:
             lost: Those that were seen a moment ago, but not now.
             arms: Where the bodies in view should have a hand.
         """
-        found, time = Candidates(frame.image, followed), frame.time
+        found, time = Candidates(frame, followed, self._rejections), frame.time
         self._is_new_scene |= self._changes.update(frame.image, followed) and not followed
         if self._is_new_scene and time - self._everywhere_at >= SCENE_INTERVAL:
             self._is_new_scene, self._everywhere_at = False, time
@@ -56,9 +57,9 @@ class HandSearch:
             return found.readings
         if time - self._arms_at >= ARM_INTERVAL:
             for arm in arms:
-                if not found.knows((arm.x, arm.y)) and self._changes.touches(arm):
+                if self._changes.touches(arm):
                     self._arms_at = time
-                    found.confirm(arm)
+                    found.examine(arm)
         if lost and time - self._lost_at >= MIN_INTERVAL:
             self._lost_at, self._misses = time, 0
             for hand in lost[len(found.readings) :]:
@@ -69,8 +70,8 @@ class HandSearch:
         return found.readings
 
     def _interval(self, followed: int) -> float:
-        longest = MAX_INTERVAL * 2.0 ** min(followed, 2)
-        return longest if followed else min(MIN_INTERVAL * 2.0 ** min(self._misses, 8), longest)
+        backed_off = min(MIN_INTERVAL * 2.0 ** min(self._misses, 8), MAX_INTERVAL)
+        return backed_off * 2.0 ** min(followed, 2)
 
     def _look_at_changes(self, found: Candidates, time: float) -> None:
         if (pixels := self._changes.spend_look()) is None:
@@ -87,8 +88,7 @@ class HandSearch:
         found.detect(whole, FULL_SIZE)
         found.detect(whole, NEAR_SIZE)
         for arm in arms:
-            if not found.knows((arm.x, arm.y)):
-                found.confirm(arm)
+            found.examine(arm)
         if not found.readings:
             found.detect(replace(whole, side=ZOOMED_OUT * whole.side), FULL_SIZE)
         if not found.readings:
