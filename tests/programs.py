@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import sys
 
 import pytest
+
+UNDER_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 
 
 def pytest_addoption(parser):

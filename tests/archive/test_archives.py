@@ -15,9 +15,11 @@ import gestrel
 from gestrel.archive import spot_archive
 from gestrel.parallel.jobs import as_done, in_order, local_jobs
 from gestrel.sources import open_source
+from tests.programs import UNDER_WINE
 
 FILES = ["long.mkv", "empty.mkv", "point.mkv", "wave.mkv"]
 GOOD = [name for name in FILES if name != "empty.mkv"]
+needs_dask = pytest.mark.skipif(UNDER_WINE, reason="Dask hangs without Windows' coarse clock")
 
 
 @pytest.fixture(autouse=True)
@@ -88,10 +90,7 @@ def test_a_process_that_dies_costs_only_its_own_item():
         assert list(in_order(placed)) == [0, fatal, 0, fatal, 0]
 
 
-@pytest.mark.skipif(
-    sys.platform == "win32" and "WINEPREFIX" in os.environ,
-    reason="Dask waits for ever for the coarse ticks of Windows' clock, which Wine lacks",
-)
+@needs_dask
 def test_a_cluster_gives_the_same_although_it_loses_a_worker(run, model, alone, tmp_path):
     fuse = tmp_path / "fuse"
     fuse.touch()
@@ -202,7 +201,9 @@ def test_an_unforeseen_fault_in_one_file_spares_the_rest(run, model, opened):
     [
         (["camera:0", "--jobs", 2], "is a camera or a stream"),
         (["--jobs", 2, "--actions", "actions.toml"], "cannot be used with --jobs"),
-        (["--scheduler", "nonsense://127.0.0.1"], "no Dask scheduler answers"),
+        pytest.param(
+            ["--scheduler", "nonsense://127.0.0.1"], "no Dask scheduler answers", marks=needs_dask
+        ),
     ],
 )
 def test_what_cannot_be_spread_is_refused(run, model, opened, arguments, hint):

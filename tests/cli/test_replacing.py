@@ -167,14 +167,13 @@ def test_each_run_of_a_camera_is_kept(run, model, stream, midway, monkeypatch):
 @pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL], ids=["posix", "windows"])
 def test_a_closed_pipe_is_no_full_disk_and_costs_no_earlier_file(run, model, stream, code):
     program = f"""
-import io, os, sys
+import io, os, stat, sys
 from gestrel.cli import main
 class Closed(io.FileIO):
     def write(self, data):
-        if not os.path.sameopenfile(1, before):
+        if not stat.S_ISFIFO(os.fstat(1).st_mode):
             return len(data)
         raise OSError({code}, "closed")
-before = os.dup(1)
 sys.stdout = io.TextIOWrapper(io.BufferedWriter(Closed(1, "w")), "utf-8")
 main()
 """

@@ -13,6 +13,7 @@ import pytest
 from gestrel import GestrelError
 from gestrel.outputs import Outcome, check_actions, try_action
 from gestrel.outputs.targets.keyboards import prepare_keyboard
+from tests.programs import UNDER_WINE
 
 PRESS = """
 import sys
@@ -142,7 +143,8 @@ def test_targets_that_have_stopped_are_reported(acting, event, web, osc):
     web.shutdown()
     web.server_close()
     osc.close()
-    for action in [{"webhook": f"http://{web.host}/"}, {"osc": osc.url}]:
+    datagrams = [] if UNDER_WINE else [{"osc": osc.url}]  # Wine hides a closed UDP port
+    for action in [{"webhook": f"http://{web.host}/"}, *datagrams]:
         with acting(action) as dispatcher:
             report = outcome_of(dispatcher, event())
         assert report.outcome is Outcome.FAILED and "refused" in report.text

@@ -57,11 +57,13 @@ def test_a_dry_run_says_what_it_would_do(run, model, clip, actions):
     assert result.status == 0 and "wave: would press space" in result.err
 
 
-def test_a_dead_target_is_a_warning_and_spotting_goes_on(run, model, clip, actions, osc):
-    osc.close()
-    result = run("spot", model, clip, clip, "--json", "--actions", actions(f'osc = "{osc.url}"'))
+def test_a_dead_target_is_a_warning_and_spotting_goes_on(run, model, clip, actions, web):
+    web.shutdown()
+    web.server_close()
+    hook = actions(f'webhook = "http://{web.host}/"')
+    result = run("spot", model, clip, clip, "--json", "--actions", hook)
     assert (result.status, len(result.records)) == (0, 2)
-    assert result.err.count("warning: wave: send OSC") == 2
+    assert result.err.count("warning: wave: post to") == 2
 
 
 @pytest.mark.parametrize(
