@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -108,9 +109,12 @@ def test_the_render_colours_the_hand_where_the_row_puts_it(run, folder, tmp_path
     assert json.loads(lines[20])["left_hand"] == pytest.approx([x, y], abs=6)
 
 
-@pytest.mark.parametrize(("command", "option"), [("track", "--render"), ("explain", "-o")])
-def test_the_source_is_never_written_over(run, folder, command, option):
-    (error,) = run(command, folder / "wave.mkv", option, folder / "wave.mkv", status=1)
+@pytest.mark.parametrize(
+    ("command", "option", "name"), [("track", "--render", "a.mkv"), ("explain", "-o", "a.html")]
+)
+def test_the_source_is_never_written_over(run, folder, tmp_path, command, option, name):
+    source = shutil.copy(folder / "wave.mkv", tmp_path / name)
+    (error,) = run(command, source, option, source, status=1)
     assert "is also an input" in error
 
 
