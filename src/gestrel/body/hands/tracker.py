@@ -19,7 +19,8 @@ from gestrel.core.region import Region
 from gestrel.imaging.square import Square
 
 LOST_SECONDS = 0.3  # for which a lost hand is looked for where it was: the blur of one swipe
-MIN_PALM_PIXELS = 10.0  # below this a finger is under two pixels wide, and the network guesses
+MIN_PALM_PIXELS = 12.0  # below this a finger is two pixels wide, and the network guesses
+SHRINKAGE = 0.75  # of that, down to which a followed hand is kept: its size wavers as it turns
 
 
 class HandTracker(Tracker):
@@ -58,8 +59,11 @@ class HandTracker(Tracker):
         followed = [each.hand for each in self._followers if each.seen_at == frame.time]
         lost = [each.hand for each in self._followers if each.seen_at < frame.time]
         for reading in self._search.look(frame, followed, lost, self._raised_arms(bodies)):
-            self._take_up(frame, reading)
-        self._followers = [each for each in self._followers if self._is_legible(each.hand.size)]
+            if self._is_legible(reading.hand.size):
+                self._take_up(frame, reading)
+        self._followers = [
+            each for each in self._followers if self._is_legible(each.hand.size / SHRINKAGE)
+        ]
         everyone = self._owners.observe(frame, bodies, self._followers)
         inside = [seen for seen in everyone if self.region.holds(frame, *seen.origin)]
         return sorted(inside, key=lambda seen: -seen.scale)[:MOST_PEOPLE]
