@@ -2,8 +2,11 @@
 
 import os
 import re
+import select
+import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -11,14 +14,16 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import SimpleQueue
 
+import numpy as np
 import pytest
 from paho.mqtt.client import CallbackAPIVersion, Client
 from pythonosc.osc_message import OscMessage
 
 from gestrel.outputs import Dispatcher, check_actions
 from gestrel.outputs.fields import sample_event
+from tests.puppet import FPS, pose_model
 
-PATIENCE = 60
+PATIENCE = 20
 """Seconds. Only a failing test waits this long."""
 AWKWARD = ["=1+1", "a/#", "<b>", "-->", "; rm x", "$(touch x)", 'é "{label}", 挥手']
 
@@ -42,6 +47,11 @@ def running(*command, **options):
             yield process
         finally:
             process.terminate()
+
+
+@pytest.fixture(name="running")
+def running_fixture():
+    return running
 
 
 @pytest.fixture
@@ -78,6 +88,21 @@ def acting():
     return acting
 
 
+@pytest.fixture
+def spotting(tmp_path):
+    def spotting(actions, points):
+        """The command that acts on a hand's landmarks, with a model of a few poses."""
+        pose_model().save(model := tmp_path / "poses.gestrel")
+        np.save(hand := tmp_path / "hand.npy", points.astype(np.float32))
+        if isinstance(actions, str):
+            (tmp_path / "actions.toml").write_text(actions)
+            actions = tmp_path / "actions.toml"
+        command = ["spot", model, hand, "--fps", FPS, "--actions", actions]
+        return [sys.executable, "-m", "gestrel", *map(str, command)]
+
+    return spotting
+
+
 class Listener(socket.socket):
     def __init__(self):
         super().__init__(type=socket.SOCK_DGRAM)
@@ -89,6 +114,11 @@ class Listener(socket.socket):
     def take(self):
         message = OscMessage(self.recv(65535))
         return message.address, *message.params
+
+    def drain(self):
+        """All that has arrived."""
+        while select.select([self], [], [], 0)[0]:
+            yield self.take()
 
 
 @pytest.fixture
@@ -148,6 +178,14 @@ class Broker:
         self._process.wait()
         self._process.stderr.close()
 
+    @contextmanager
+    def frozen(self):
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
     def subscribe(self, topic):
         client, inbox, subscribed = Client(CallbackAPIVersion.VERSION2), Inbox(), Inbox()
         client.on_message = lambda _, __, message: inbox.put(message)
@@ -170,20 +208,28 @@ def broker(program, tmp_path):
 
 @pytest.fixture
 def window(program):
-    """A window that fills a virtual screen. It takes each key press as (name, modifier mask)."""
+    """A window that fills a virtual screen. It takes each key press as (name, modifier mask).
+
+    Its `changes` has every press and release, as (kind of event, key or button, x, y).
+    """
     xvfb, xev, presses, shown = program("Xvfb"), program("xev"), Inbox(), Inbox()
     piped = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+
+    presses.changes = Inbox()
 
     def read(lines):
         for line in lines:
             if line.startswith("MapNotify"):
                 shown.put(True)
-            elif line.startswith("KeyPress"):
-                details = next(lines) + next(lines)
-                mask, name = re.search(r"state (\w+).*keysym \w+, (\w+)", details).groups()
-                presses.put((name, int(mask, 16)))
+            elif line.startswith(("KeyPress", "KeyRelease", "Button")):
+                kind, details = line.split()[0], next(lines) + next(lines)
+                pattern = r"root:\((\d+),(\d+)\).*state (\w+).*(?:keysym \w+,|button) (\w+)"
+                x, y, mask, name = re.search(pattern, details, re.DOTALL).groups()
+                presses.changes.put((kind, name, int(x), int(y)))
+                if kind == "KeyPress":
+                    presses.put((name, int(mask, 16)))
 
-    with running(xvfb, "-displayfd", "1", "-screen", "0", "320x240x24", **piped) as screen:
+    with running(xvfb, "-r", "-displayfd", "1", "-screen", "0", "320x240x24", **piped) as screen:
         presses.environment = {**os.environ, "DISPLAY": f":{int(screen.stdout.readline())}"}
         with running(xev, "-geometry", "320x240+0+0", env=presses.environment, **piped) as viewer:
             reader = threading.Thread(target=read, args=[viewer.stdout])

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 
 from gestrel import GestrelError
 from gestrel.outputs import check_actions, load_actions
+from gestrel.synth import POSES
 
 LABELS = ["wave", "clap", "raise-arm", "swipe-left"]
 WAVE = '[[action]]\ngesture = "wave"\n'
+LEVEL = '[[control]]\nosc = "osc://127.0.0.1:9000/a"\n'
 PYTHON = f"'{sys.executable}'"
 GOOD = [
     {"keys": "ctrl+right", "cooldown": 1},
@@ -21,6 +23,15 @@ GOOD = [
     {"mqtt": "mqtt://ann:secret@127.0.0.1/hall", "home_assistant": True},
     {"webhook": "http://127.0.0.1/secret", "headers": {"Key": "secret"}, "payload": "on"},
     {"command": [sys.executable, "{label}"]},
+    {"midi": "Gestrel", "note": 60, "hold": True, "hand": "left", "region": [0, 0, 1, 1]},
+]
+GOOD_CONTROLS = [
+    {"value": "x", "osc": "osc://127.0.0.1:9000/x", "range": [0, 9], "each_person": True},
+    {"value": "y", "mqtt": "mqtt://127.0.0.1/y", "payload": "{value}", "decimals": 0, "rate": 5},
+    {"value": "y", "keys": ["down", "up"], "steps": 9, "clutch": "wave", "gain": 2, "start": 0},
+    {"value": "roll", "midi": "Gestrel", "controller": 7, "channel": 2},
+    {"value": "y", "scroll": "vertical", "clutch": "pinch", "clutch_hand": "other"},
+    {"pointer": True, "click": False},
 ]
 seeded = settings(derandomize=True, deadline=None, max_examples=250)
 
@@ -41,6 +52,18 @@ seeded = settings(derandomize=True, deadline=None, max_examples=250)
         (WAVE + 'mqtt = "mqtt://ann:secret@127.0.0.1/a/#"', "without + or #"),
         (WAVE + 'webhook = "http://ann:secret@127.0.0.1:port/"', "not a usable address"),
         (WAVE + 'osc = "osc://127.0.0.1/go"', "not a usable address"),
+        (WAVE + 'keys = "a"\nhold = true\nrepeat = 1', "has hold and repeat"),
+        (WAVE + 'keys = "a"\nrepeat = true', "repeat is not a number from 0.02"),
+        (WAVE + 'keys = "a"\nhand = "rihgt"', "Choose from left, right, both"),
+        (WAVE + 'keys = "a"\nregion = [0, 0, 320, 240]', "not made of fractions"),
+        (WAVE + 'mqtt = "mqtt://h/a"\nhold = true\npayload = "secret"', "Add release_payload"),
+        (LEVEL, "control 1: value is missing"),
+        (LEVEL + 'value = "z"', "Choose from x, y, pinch"),
+        (LEVEL + 'value = "x"\nclutch = "fist"', "no gesture 'fist'"),
+        (LEVEL + 'value = "x"\ngain = 2', "has gain, but no clutch"),
+        (LEVEL + 'value = "x"\nrange = [1, 1]', "range is empty"),
+        (LEVEL + 'value = "pinch"\nclutch = "pinch"', 'clutch_hand = "other"'),
+        ('[[control]]\nvalue = "x"\nkeys = "up"', "keys is not a list"),
         (WAVE + "keys = secret", "line 3"),
         ('[action]\ngesture = "wave"', "[[action]]"),
         ('[arming]\ngesture = "nod"', "arming: the model has no gesture 'nod'"),
@@ -68,13 +91,15 @@ def test_a_file_from_notepad_is_read(tmp_path):
     assert (action.gestures, str(action.target)) == (("wave",), "press ctrl++")
 
 
-def test_the_manuals_actions_are_valid(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "actions.md").read_text("utf-8")
+@pytest.mark.parametrize("page", ["actions.md", "controls.md"])
+def test_the_manuals_actions_are_valid(tmp_path, page):
+    manual = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
     blocks = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
     assert blocks
     for block in blocks:
         (file := tmp_path / "actions.toml").write_text(block.replace('"printf"', PYTHON))
-        assert load_actions(file, LABELS).actions
+        actions = load_actions(file, [*LABELS, *POSES])
+        assert actions.actions or actions.controls
 
 
 words = st.text(max_size=8) | st.sampled_from([*LABELS, "*", "{label}", "echo", "a" * 300])
@@ -90,7 +115,8 @@ values = st.recursive(
 
 def accepted_or_refused_in_one_line(check, *arguments):
     try:
-        lines = [str(action.target) for action in check(*arguments, LABELS).actions]
+        checked = check(*arguments, LABELS)
+        lines = [str(each.target) for each in (*checked.actions, *checked.controls)]
     except GestrelError as error:
         lines = [str(error)]
     assert all(len(line.splitlines()) == 1 for line in lines)
@@ -104,6 +130,14 @@ def test_any_value_in_any_place_is_accepted_or_refused_in_one_line(good, data, v
     table = data.draw(st.sampled_from([action, action, action, arming, file]))
     table[data.draw(st.sampled_from(list(table)))] = value
     accepted_or_refused_in_one_line(check_actions, file)
+
+
+@seeded
+@given(st.sampled_from(GOOD_CONTROLS), st.data(), values)
+def test_so_is_any_value_in_a_control(good, data, value):
+    assert check_actions({"control": [good]}, LABELS).controls
+    control = {**good, data.draw(st.sampled_from(list(good))): value}
+    accepted_or_refused_in_one_line(check_actions, {"control": [control]})
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,6 @@ from gestrel.controls.rewind import Rewind
 from gestrel.controls.rules import Grip, Rule
 from gestrel.controls.values import HandValues, State, bounded
 
-LEAVING_POSE = 0.4
-"""Palm lengths by which the fingers move, beyond which a pose is being left, not carried about."""
-LEFT_POSE = 0.15
-"""The same once the clutch is known to be let go, when a lesser change is no mere jitter."""
-
 
 @dataclass(frozen=True, slots=True)
 class Level:
@@ -60,14 +55,15 @@ class Fader:
             self._value += rule.gain * (hand.unbounded[rule.value] - last.unbounded[rule.value])
             self._value = self._value if rule.is_endless else bounded(self._value)
         self._rewind.add(hand, self._value)
-        return self._rewind.before_change(LEAVING_POSE) if self._is_posed else self._value
+        is_leaving = self._is_posed and self._rewind.is_changing
+        return self._rewind.before_change() if is_leaving else self._value
 
     def _let_go(self, hand: HandValues | None) -> None:
         if self.level and self._last:
             self._value = self.level.value
             if self._is_posed and hand:
                 self._rewind.add(hand, self._value)
-                self._value = self._rewind.before_change(LEFT_POSE)
+                self._value = self._rewind.before_change()
             self.level = replace(self.level, value=self._value, is_following=False)
         self._last, self._rewind = None, Rewind()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gestrel.controls.fader import LEFT_POSE, Level
+from gestrel.controls.fader import Level
 from gestrel.controls.rewind import Rewind
 from gestrel.controls.rules import Grip, Rule
 from gestrel.controls.values import HandValues, State
@@ -52,7 +52,7 @@ class Pointer:
         self._move(place, self._last, is_pressed=is_pressed)
         self._rewind.add(hand, self._at)
         if self._clicks and hand.is_pinching != self._was_pinching:
-            self._at, self._pinned = self._rewind.before_change(LEFT_POSE), place
+            self._at, self._pinned = self._rewind.before_change(), place
             self._rewind = Rewind()
             self._rewind.add(hand, self._at)
             is_pressed = self._was_pinching = hand.is_pinching

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gestrel.controls.gauge import Gauge, palm_of
+from gestrel.controls.pinching import Pinching
 from gestrel.controls.smoothing import Smoother
 from gestrel.controls.values import VALUES, HandValues, bounded
 from gestrel.core.hand import SIDES
@@ -13,8 +14,6 @@ from gestrel.core.observation import Observation
 
 FORGET_SECONDS = 1.0
 """For which a lost hand keeps its reach, so that it comes back to the same values."""
-PINCH_CLOSES, PINCH_OPENS = 0.88, 0.72
-"""Values of `pinch`, far enough apart that a trembling finger does not click twice."""
 LEAST_MOVEMENT = {"place": 0.03, "fingers": 0.5, "roll": 0.1}
 """In each reading's own unit: more than the tracker's errors on a picture of a hand."""
 
@@ -51,7 +50,7 @@ class _SmoothHand:
         self._smoothers: dict[str, Smoother] = {}
         self._rested: dict[str, np.ndarray] = {}
         self._moved: float | None = None
-        self._is_pinching = False
+        self._pinching = Pinching()
 
     def update(self, seen: Observation, palm: np.ndarray) -> None:
         self.time, self.smooth = seen.frame.time, {}
@@ -65,8 +64,10 @@ class _SmoothHand:
             now = self.smooth[name]
             if math.dist(now, self._rested.setdefault(name, now)) > LEAST_MOVEMENT[name]:
                 self._rested[name], self._moved = now, self.time
-        bar = PINCH_OPENS if self._is_pinching else PINCH_CLOSES
-        self._is_pinching = "pinch" in self.smooth and self.smooth["pinch"].item() > bar
+        if "fingers" in self.smooth:
+            self._pinching.update(self.time, self.smooth["pinch"].item(), self.smooth["fingers"][1])
+        else:
+            self._pinching = Pinching()
 
     def values(self, seen: Observation, between: dict[str, float]) -> HandValues:
         x, y = self.smooth["place"].tolist()
@@ -78,7 +79,7 @@ class _SmoothHand:
             seen.person,
             SIDES[self._side],
             **{name: bounded(found[name]) if name in found else None for name in VALUES},  # type: ignore[arg-type]
-            is_pinching=self._is_pinching,
+            is_pinching=self._pinching.is_on,
             position=seen.position,
             moved=self._moved,
             unbounded=found,

@@ -4,10 +4,16 @@ import math
 from collections import deque
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from gestrel.controls.values import HandValues
 
-MEMORY_SECONDS = 0.5
-"""A change of pose, and the time that it takes to be sure of it."""
+MEMORY_SECONDS = 0.7
+"""An unhurried change of pose, and the time that it takes to be sure of it."""
+LEAST_CHANGE = 0.15
+"""Palm lengths by which the fingers move in any change of pose."""
+CHANGING = 0.3
+"""Palm lengths from their usual shape, beyond which a pose is being left, not carried about."""
 ONSET = 0.95
 """A change began when the fingers were last this share of the whole way from where they are."""
 
@@ -25,8 +31,13 @@ class Rewind(Generic[Output]):
         while hand.time - self._past[0][0].time > MEMORY_SECONDS:
             self._past.popleft()
 
-    def before_change(self, least: float) -> Output:
-        """The output before the fingers moved by `least` palm lengths, or else the latest."""
+    @property
+    def is_changing(self) -> bool:
+        shapes = [hand.fingers for hand, _ in self._past if hand.fingers]
+        return bool(shapes) and math.dist(shapes[-1], np.median(shapes, axis=0)) > CHANGING
+
+    def before_change(self) -> Output:
+        """The output before the fingers began to change shape, or else the latest."""
         now, latest = self._past[-1]
         changes = [
             (math.dist(hand.fingers, now.fingers), output)
@@ -34,6 +45,6 @@ class Rewind(Generic[Output]):
             if hand.fingers and now.fingers
         ]
         whole = max((change for change, _ in changes), default=0.0)
-        if whole < least:
+        if whole < LEAST_CHANGE:
             return latest
         return next(output for change, output in changes if change >= ONSET * whole)

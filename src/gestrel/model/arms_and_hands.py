@@ -11,6 +11,7 @@ from gestrel.hands.watcher import HandWatcher
 from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
 from gestrel.motion.paths import JOINTS
 from gestrel.motion.sampler import LONGEST_INTERVAL
+from gestrel.spotting.holds import ArmHolds
 from gestrel.spotting.match import Match
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.stream import Found
@@ -63,7 +64,7 @@ class _Watcher:
         self._recogniser, self._bar = recognisers.arms, bar
         self._arms: Watcher | None = None
         self._hands = HandWatcher(recognisers.hands, bar=bar) if recognisers.hands else None
-        self._body_seen = -math.inf
+        self._body_seen, self._arm_holds = -math.inf, ArmHolds()
         self._by_arm: deque[tuple[float, float]] = deque(maxlen=REMEMBERED)
         self._by_hand: dict[HandMatch, tuple[float, float]] = {}
         self._judged: list[Track | None] = [None, None]
@@ -71,7 +72,7 @@ class _Watcher:
 
     @property
     def held(self) -> list[Found]:
-        return [*self._hands.held] if self._hands else []
+        return [*(self._hands.held if self._hands else ()), *self._arm_holds.held]
 
     def update(self, sample: Sample) -> list[Found]:
         by_hand = self._hands.update(sample) if self._hands else []
@@ -83,10 +84,12 @@ class _Watcher:
             by_arm, self._arms = self._arms.finish(ended=False), None
         for match in self._hands.held if self._hands else ():
             self._by_hand[match] = match.start, sample.time
+        self._arm_holds.update(sample, by_arm)
         self._note_judged()
         return self._choose(by_arm, by_hand)
 
     def wait(self, time: float) -> list[Found]:
+        self._arm_holds.wait(time)
         return self._choose([], self._hands.wait(time)) if self._hands else []
 
     def finish(self, *, ended: bool) -> list[Found]:

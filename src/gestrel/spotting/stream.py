@@ -79,7 +79,7 @@ class EventStream:
 
     @property
     def held(self) -> list[Event]:
-        """The events of the poses that are still being held."""
+        """The events of the poses and raised arms that are still being held."""
         return [event for person in self._people.values() for event in person.held.values()]
 
     def verdicts(self, segment: Track, *, is_clip: bool = False) -> list[Verdict]:
