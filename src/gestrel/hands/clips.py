@@ -1,5 +1,6 @@
 """What a whole clip or a photo shows: a pose, a movement, or a pose with the way there and back."""
 
+import math
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,6 +10,7 @@ from gestrel.core.track import Track
 from gestrel.hands.keyframes import DWELL, Keyframe, keyframes_of, step_between, travel
 from gestrel.hands.phases import (
     DRIFT,
+    RAISE,
     SAME_SHAPE,
     between_rests,
     unlike,
@@ -16,12 +18,11 @@ from gestrel.hands.phases import (
     without_way_back,
 )
 from gestrel.hands.segments import Segment, dwell, height_above, movement
+from gestrel.hands.shape import WRIST, palm_length
 from gestrel.motion.hands import HANDS
 
 MOSTLY = 0.6
 """The share of a clip for which the hand must be still, if it only holds a pose."""
-VISIT = 2.5
-"""Palm lengths that a fingertip covers in settling into a pose and leaving it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ def _leading(trails: list[list[Keyframe]]) -> list[Keyframe]:
     samples = [sum(keyframe.samples for keyframe in trail) for trail in trails]
     if len(trails) == 1 or 3 * min(samples) < max(samples):
         return trails[int(np.argmax(samples))]
-    tops = [min((k.hand for k in trail), key=lambda hand: hand[0, 1]) for trail in trails]
+    tops = [min((k.hand for k in trail), key=lambda hand: hand[WRIST, 1]) for trail in trails]
     is_first = 2 * height_above(*tops) + travel(trails[0]) > travel(trails[1])
     return trails[0] if is_first else trails[1]
 
@@ -85,7 +86,7 @@ def _is_held(keyframes: list[Keyframe], pose: Keyframe) -> bool:
 
 
 def _visited(keyframes: list[Keyframe]) -> Keyframe | None:
-    """The dwell in the one shape that the hand takes, holds still and gives up again."""
+    """The dwell in a shape that the hand takes on the spot, holds still and gives up again."""
     rest = keyframes[0]
     dwells = [keyframe for keyframe in keyframes if keyframe.duration >= DWELL]
     pose = max(dwells, key=lambda keyframe: unlike(keyframe, rest), default=rest)
@@ -93,10 +94,11 @@ def _visited(keyframes: list[Keyframe]) -> Keyframe | None:
         return None
     runs = groupby(keyframes, lambda keyframe: unlike(keyframe, pose) < unlike(keyframe, rest))
     visits = [list(run) for is_posed, run in runs if is_posed]
-    longest = max(visits, key=lambda visit: visit[-1].end - visit[0].start)
-    held = max(longest, key=lambda keyframe: keyframe.duration)
-    is_brief = 2 * held.duration < longest[-1].end - longest[0].start - 2 * DWELL
-    later = keyframes[keyframes.index(visits[0][-1]) + 1 :]
+    visit = max(visits, key=lambda visit: visit[-1].end - visit[0].start)
+    held = max(visit, key=lambda keyframe: keyframe.duration)
     way = max(step_between(held.hand, rest.hand), DRIFT)
+    later = keyframes[keyframes.index(visits[0][-1]) + 1 :]
     returns = any(step_between(keyframe.hand, rest.hand) < way for keyframe in later)
-    return held if returns and travel(longest) <= VISIT and not is_brief else None
+    stays = travel(visit) < 1.5 * way + DRIFT and held.duration >= DWELL
+    is_carried = math.dist(held.hand[WRIST], rest.hand[WRIST]) > RAISE * palm_length(held.hand)
+    return held if returns and stays and not is_carried else None

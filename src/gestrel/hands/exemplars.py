@@ -19,6 +19,8 @@ from gestrel.methods.protocol import NO_GESTURE
 
 POSE_RADIUS, MOVEMENT_RADIUS = 1.8, 1.55
 """In typical distances between two performances. A movement has more views to average over."""
+LEEWAY = 0.25
+"""Widens the radius as the fingers count for less: a long path is seldom matched by luck."""
 GAP = 1.5
 """The distance that makes a margin of 1: a typical performance is half of it inside the radius."""
 BAND = STEPS // 4
@@ -64,6 +66,7 @@ class Exemplars:
         gestures, takes = np.array([row[1:] for row in rows]).T.copy()
         banks = {name: bank_of(np.array([each[name] for each in views])) for name in views[0]}
         weights = np.array([importance_of(each) for each in views], np.float32).T.copy()
+        weights /= weights.sum(axis=0)
         for gesture in set(gestures.tolist()) - {NO_GESTURE} if len(banks) > 1 else ():
             own = np.flatnonzero(gestures == gesture)
             theirs = [bank.take(own, axis=2) for bank in banks.values()]
@@ -86,13 +89,14 @@ class Exemplars:
 
     def margins(self, segment: Segment, count: int, *, bar: float = -np.inf) -> np.ndarray:
         """For each of `count` gestures: −∞ if it has no example here, or if none reaches `bar`."""
-        nearest = np.full(count + 1, np.inf, np.float32)
-        np.minimum.at(nearest, self.gestures, self.distances(segment, self.radius - bar * GAP))
-        return np.asarray((min(self.radius, nearest[NO_GESTURE]) - nearest[:NO_GESTURE]) / GAP)
+        views, nearest = views_of(segment), np.full(count + 1, np.inf, np.float32)
+        radius = self.radius / importance_of(views).sum() ** LEEWAY
+        np.minimum.at(nearest, self.gestures, self._distances(views, radius - bar * GAP))
+        return np.asarray((min(radius, nearest[NO_GESTURE]) - nearest[:NO_GESTURE]) / GAP)
 
-    def distances(self, segment: Segment, limit: float = np.inf) -> np.ndarray:
-        """To each example. All are infinite if every gesture's are past `limit`."""
-        return self._distances(views_of(segment), limit)
+    def distances(self, segment: Segment) -> np.ndarray:
+        """To each example."""
+        return self._distances(views_of(segment))
 
     def twins(self) -> set[tuple[int, int]]:
         """Pairs of gestures, most of whose examples are all but the same as one of the other's."""
@@ -111,6 +115,7 @@ class Exemplars:
         return pairs
 
     def _distances(self, views: Views, limit: float = np.inf) -> np.ndarray:
+        """All are infinite as soon as every gesture's are past `limit`."""
         squares = np.zeros(len(self.gestures), np.float32)
         is_gesture = self.gestures != NO_GESTURE
         for (name, bank), weights in zip(self.banks.items(), self.weights, strict=True):
@@ -132,4 +137,4 @@ def _learned_weights(
         apart = np.where(takes == takes[row], np.inf, (weights * squares).sum(axis=0))
         variances.append(squares[:, apart.argmin()])
     learned = weights / np.maximum(np.median(variances, axis=0), 1)[:, None]
-    return np.asarray(learned * weights.sum(axis=0) / learned.sum(axis=0))
+    return np.asarray(learned / learned.sum(axis=0))

@@ -17,8 +17,6 @@ ALIKE = 1.0
 """The distance within which two dwells cannot be told apart: that between two takes of a pose."""
 APART = 1.35
 """From which a part of one example is plainly not another, and may count as no gesture."""
-OUTLASTS = 2.0
-"""How many times as long as a stop in another gesture a dwell must be, to be a pose anyway."""
 PREFIXED = 3
 """Examples of each gesture whose beginnings are tried as other gestures."""
 MOST_NEGATIVES = 300
@@ -75,20 +73,14 @@ def _poses(takes: Sequence[_Take], count: int) -> list[Labelled]:
     ]
     if visited and stops:
         passed = Exemplars.of(stops)
-        seconds = np.array(
-            [s.end - s.start for s, _, _ in stops for _ in range(1 + (s.others is not None))]
-        )
-        visited = [pose for pose in visited if not _is_passed(pose, passed, seconds)]
+        visited = [
+            pose
+            for pose in visited
+            if (passed.distances(pose.segment)[passed.gestures != pose.gesture] > ALIKE).all()
+        ]
     shown = np.bincount([gesture for _, gesture, _ in takes], minlength=count)
     is_usual = 2 * _counts(held + visited, count) >= shown
     return held + [pose for pose in visited if is_usual[pose.gesture]]
-
-
-def _is_passed(pose: Labelled, stops: Exemplars, seconds: np.ndarray) -> bool:
-    """Whether another gesture stops in this shape, and for nearly as long."""
-    is_long = OUTLASTS * (seconds + PAUSE) > pose.segment.end - pose.segment.start
-    is_rival = is_long & (stops.gestures != pose.gesture)
-    return bool((stops.distances(pose.segment)[is_rival] <= ALIKE).any())
 
 
 def _pose_exemplars(
@@ -131,11 +123,10 @@ def _segments_in(track: Track) -> Iterator[Segment]:
 def _patience(recogniser: HandRecogniser, moves: Sequence[Labelled]) -> np.ndarray:
     """The first side of a square is a swipe, so a swipe must wait for as long as a square takes."""
     patience = np.zeros(len(recogniser.is_pose))
-    for whole, gesture, _ in _some_of_each(moves):
+    for whole, _, _ in _some_of_each(moves):
         for row in range(1, len(whole.keyframes) - 1):
             if is_corner(whole.keyframes, row):
                 begun = recogniser.margins(movement(whole.keyframes[: row + 1]), bar=0) >= 0
-                begun[gesture] = False
                 patience[begun] = np.maximum(patience[begun], whole.end - whole.start)
     return patience
 

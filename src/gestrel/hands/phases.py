@@ -37,7 +37,7 @@ def between_rests(keyframes: list[Keyframe]) -> list[Keyframe] | None:
     out, back = keyframes[: stops[0] + 1], keyframes[stops[-1] :]
     core = keyframes[stops[0] : stops[-1] + 1]
     repeats = any(k.duration >= DWELL and unlike(k, home) < SAME_SHAPE for k in core[1:-1])
-    if repeats or all(_is_near(keyframe, core[0]) for keyframe in core):
+    if repeats or all(_is_near(keyframe, core[0], unlike(core[0], home)) for keyframe in core):
         return None
     speed = max(Segment(keyframes[a : b + 1]).speed for a, b in pairwise(stops))
     return core if _is_aside(out, speed) and _is_aside(back, speed) else None
@@ -78,11 +78,12 @@ def _lead_in(keyframes: list[Keyframe], *, entering: bool) -> int:
 
 def _stops(keyframes: list[Keyframe]) -> list[int]:
     """The rows of the pauses on the way. One near either end is only the hand settling."""
+    ends = keyframes[0], keyframes[-1]
+    reach = max(unlike(keyframe, ends[0]) for keyframe in keyframes)
     return [
         row
         for row, keyframe in enumerate(keyframes)
-        if keyframe.duration >= PAUSE
-        and not (_is_near(keyframe, keyframes[0]) or _is_near(keyframe, keyframes[-1]))
+        if keyframe.duration >= PAUSE and not any(_is_near(keyframe, end, reach) for end in ends)
     ]
 
 
@@ -93,8 +94,11 @@ def _is_aside(leg: list[Keyframe], speed: float) -> bool:
     return _is_direct(leg) and slower > (0.9 if reshapes else LEISURELY)
 
 
-def _is_near(one: Keyframe, other: Keyframe) -> bool:
-    return unlike(one, other) < SAME_SHAPE and step_between(one.hand, other.hand) < DRIFT / 2
+def _is_near(one: Keyframe, other: Keyframe, reach: float = 0) -> bool:
+    """Whether little differs, beside a change of shape as large as `reach`."""
+    scale = max(1, reach / (3 * SAME_SHAPE))
+    is_here = step_between(one.hand, other.hand) < scale * DRIFT / 2
+    return is_here and unlike(one, other) < scale * SAME_SHAPE
 
 
 def _is_direct(keyframes: list[Keyframe]) -> bool:

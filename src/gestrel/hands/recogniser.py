@@ -27,7 +27,7 @@ class HandRecogniser:
     Attributes:
         movements: With the way into a pose and out of it, which is a match but no event.
         speeds: Palm lengths a second of its slowest example.
-        patience: Seconds that another gesture may take which begins like it.
+        patience: Seconds that a gesture may take which begins like it.
         longest: Seconds of the longest movement.
     """
 

@@ -14,6 +14,8 @@ MOST_CORNERS = 6
 """At which a segment may begin without a pause, the latest first."""
 CONTEXT, CROWDING = 0.5, 0.3
 """Seconds before a segment in which other movement counts against it, and the most it costs."""
+UNSTOPPED = 0.12
+"""The cost of each end at which the hand only turns. There are many such to match by luck."""
 RETURN = 1.5
 """Seconds after a gesture within which a move to where it began is the way back."""
 AS_FAST = 0.85
@@ -89,6 +91,9 @@ class StrokeSpotter:
         if segment.others is None:
             stray += sum(k.step for k in other if since < k.start)
         doubt = CROWDING * min(stray / segment.travel, 1)
+        doubt += UNSTOPPED * sum(
+            k.duration < PAUSE for k in (segment.keyframes[0], segment.keyframes[-1])
+        )
         margins = self._recogniser.margins(segment, bar=self._bar + doubt) - doubt
         gesture = int(margins.argmax())
         if margins[gesture] >= self._bar and self._recogniser.is_movement[gesture]:

@@ -28,20 +28,23 @@ POSE_VIEWS = {"shape": (1, 2 * WIDTH)}
 MOVEMENT_VIEWS = {
     "range": (1, 4 * WIDTH),  # the least and the most of each number of the shape
     "size": (1, 4),  # how far the index fingertip and the wrist go, across and down
+    "sense": (1, 3),  # which way the index fingertip goes round, about each axis
     "path": (STEPS, 2),  # of the index fingertip, at unit size
     "heading": (STEPS, 2),  # of all the fingertips
     "shape": (STEPS, 2 * WIDTH),
 }
 """With their shapes, the cheapest first: most segments are ruled out before the last."""
 POSE_SPREAD = 0.55
-MOVEMENT_SPREADS = np.array([0.8, 0.45, 0.27, 0.25, 0.5], np.float32)
+MOVEMENT_SPREADS = np.array([0.8, 0.45, 0.4, 0.27, 0.25, 0.5], np.float32)
 """By which two performances differ in each view, before it is scaled."""
-IMPORTANCE = np.array([3, 0.6, 1.5, 2, 1.3]) / 8.4
+IMPORTANCE = np.array([3, 0.6, 0.4, 1.5, 2, 1.3]) / 8.8
 """Of each view of a movement that is made on the spot."""
-CARRIED = 1.3
+CARRIED = 0.9
 """Palm lengths that the wrist covers in a movement whose fingers matter half as much."""
 NOISE = 0.35
 """Palm lengths added to the size of a path, so that a tiny one is not magnified."""
+LOOP = 2.0
+"""Twice the square palm lengths that a fingertip encloses, from which it plainly goes round."""
 TILT = 0.6
 """The share of the way a hand points that counts in a movement, which tilts it anyway."""
 
@@ -74,16 +77,12 @@ def views_of(segment: Segment, *, swapped: bool = False) -> Views:
     }
 
 
-NORM = 0.5
-
-
 def importance_of(views: Views) -> np.ndarray:
-    """The weight of each view of one example. The further a hand goes, the less its fingers say."""
+    """The weight of each view, 1 in all at most. The further a hand goes, the less fingers say."""
     if views.keys() == POSE_VIEWS.keys():
         return np.ones(1)
     covered = np.linalg.norm(np.exp(views["size"][0, 2:] * MOVEMENT_SPREADS[1]) - NOISE)
-    weights = IMPORTANCE / np.where(_OF_FINGERS, 1 + (covered / CARRIED) ** 2, 1)
-    return weights / weights.sum() ** NORM
+    return IMPORTANCE / np.where(_OF_FINGERS, 1 + (covered / CARRIED) ** 2, 1)
 
 
 @kernel
@@ -110,6 +109,10 @@ def _movement_views(
         size[0, axis] = np.log(np.ptp(tip[:, axis]) + NOISE)
         size[0, axis + 2] = np.log(np.ptp(wrist[:, axis]) + NOISE)
 
+    around = hands[:, INDEX_TIP] - hands[:, INDEX_TIP].sum(axis=0) / np.float32(len(hands))
+    swept = np.cross(around[:-1], around[1:]).sum(axis=0)
+    sense = (swept / np.sqrt((swept * swept).sum() + LOOP**2)).astype(np.float32).reshape(1, 3)
+
     path = tip - tip.sum(axis=0) / np.float32(STEPS)
     path /= np.sqrt((path * path).sum() / STEPS + NOISE**2)
 
@@ -120,7 +123,7 @@ def _movement_views(
         before, after = max(row - 1, 0), min(row + 1, STEPS - 1)
         way = (tips[after] - tips[before]) * (STEPS / (after - before))
         heading[row] = way / np.sqrt((way * way).sum() + (NOISE * (along[-1] + 1)) ** 2)
-    return extremes, size, path, heading, shape
+    return extremes, size, sense, path, heading, shape
 
 
 @kernel
