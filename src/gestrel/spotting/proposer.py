@@ -137,6 +137,9 @@ class Proposer:
         before = [activity_of(s) for s in samples if 0 < segment.times[0] - s.time < LEAD_IN]
         return bool(before) and bool(np.mean(before) > CROWDED * activity(segment).mean())
 
+    def between(self, start: float, end: float) -> Track:
+        return Track.of([m.sample for m in self._moments if start <= m.sample.time <= end])
+
     def may_grow(self, start: float, *, retracted: bool) -> bool:
         """Whether a gesture that was under way at `start` may still be going on.
 

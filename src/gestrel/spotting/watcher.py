@@ -1,16 +1,17 @@
 """Watching one unbroken track: the proposer, the judges and the arbiter, wired together."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from gestrel.core.track import Sample, Track
 from gestrel.motion.activity import movement
 from gestrel.motion.phases import returns
-from gestrel.spotting.arbiter import Arbiter
+from gestrel.spotting.arbiter import TRANSITION, Arbiter
 from gestrel.spotting.cycles import folded
 from gestrel.spotting.match import Match, Setting
-from gestrel.spotting.proposer import SLOWEST, Ending, Proposal, Proposer
+from gestrel.spotting.proposer import LEAD_IN, SLOWEST, Ending, Proposal, Proposer
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.rests import lulled
 
@@ -40,7 +41,7 @@ class Watcher:
         self._consider(self._proposer.update(sample, after=self._explained))
         released = []
         while (match := self._arbiter.waiting) and self._is_final(match, sample.time):
-            released.append(self._arbiter.release())
+            released.append(self._release())
         return released
 
     def finish(self, *, ended: bool) -> list[Match]:
@@ -49,8 +50,19 @@ class Watcher:
             self._consider(self._proposer.ending_now(after=self._explained))
         released = []
         while self._arbiter.waiting:
-            released.append(self._arbiter.release())
+            released.append(self._release())
         return released
+
+    def _release(self) -> Match:
+        """The waiting match, with its whole performance as its segment.
+
+        Whether that or only a stroke of it matched is chance, which must not decide its measures.
+        """
+        explained, match = self._explained, self._arbiter.release()
+        start = match.start
+        if explained <= match.rested and start - match.rested <= TRANSITION:
+            start = max(min(start, match.rested) - LEAD_IN, explained)
+        return replace(match, segment=self._proposer.between(start, match.end))
 
     @property
     def _explained(self) -> float:
