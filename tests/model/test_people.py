@@ -9,6 +9,8 @@ import pytest
 import gestrel
 from gestrel import synth
 from gestrel.core.frame import Intrinsics
+from gestrel.core.track import Track
+from gestrel.model.examples import span_track
 from gestrel.sources import VideoWriter
 
 both_cameras = pytest.mark.parametrize("kind", ["depth", "colour"])
@@ -57,13 +59,18 @@ def test_a_portrait_never_holds_the_one_place(stage, kind):
 
 
 def test_the_first_to_gesture_is_followed_until_they_stop(stage):
-    assert heard(stage, ["clap", "wave", "clap"], ["stand", "wave"]) == [
-        ("left", "clap"),
-        ("left", "clap"),
-        ("left", "wave"),
-    ]
+    scene = ["wave"] * 3, ["stand", "wave"]
+    assert heard(stage, *scene, people=2) == [("left", "wave")] * 3 + [("right", "wave")]
+    assert heard(stage, *scene) == [("left", "wave")] * 3
     later = heard(stage, ["clap"], ["stand", "stand", "stand", "wave"])
     assert later == [("left", "clap"), ("right", "wave")]
+
+
+def test_a_passer_by_is_not_taken_for_someone_who_moves_less(stage):
+    sitting, passing = (stage.example(name).track for name in ("sit-down", "walk-past"))
+    passing = Track(np.linspace(*sitting.times[[0, -1]], len(passing)), passing.channels)
+    samples = [replace(s, tracklet=2, person=2) for s in passing.samples()]
+    assert len(span_track([*samples, *sitting.samples()])) == len(sitting) != len(passing)
 
 
 def test_people_outside_the_region_are_ignored(stage):

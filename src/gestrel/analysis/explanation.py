@@ -28,8 +28,7 @@ class Judgement:
     """Why a model accepts or rejects a movement.
 
     Attributes:
-        differences: From the nearest gesture's examples. None if the model keeps no examples, or
-            no hand's path can be compared.
+        differences: From the nearest gesture's examples. None if no hand's path can be compared.
         spelling: From a `primitives` model.
     """
 

@@ -1,4 +1,4 @@
-"""Where the followed person is in one frame."""
+"""Where one person's body is in one frame."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Body:
     """One person's head, torso and hands.
 
     Attributes:
-        person: Changes whenever the tracker starts afresh: on someone new, after a loss or a cut.
+        person: The body tracker's id for them, which stays the same while they are in view.
         neck: Midway between the shoulders: pixel x, pixel y and metres away (NaN from colour).
         shoulder_width: Pixels between the shoulder joints if the person faced the camera, so it
             follows distance but not a turn of the body.

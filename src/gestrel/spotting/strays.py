@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from gestrel.core.track import Track
-from gestrel.motion.activity import STIRRING, activity, movement
+from gestrel.motion.activity import STIRRING, activity, movement, moving_part
 from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import RISE, returns
 from gestrel.motion.posture import are_raised, hands
@@ -24,8 +24,10 @@ def performance(tracks: Iterable[Track]) -> Track | None:
 
 
 def performers_track(tracks: Iterable[Track]) -> Track | None:
-    """The one that moves most, unless that is a passer-by's and someone else raises a hand."""
+    """The one that moves most, but for passers-by, and for a walk to or from the gesture."""
     ranked = sorted(tracks, key=movement, reverse=True)
+    staying = [track for track in ranked if not _crosses_floor(track) and moving_part(track)]
+    ranked = [t for t in ranked if not (_crosses_floor(t) and any(_spans(s, t) for s in staying))]
     if ranked and _walks(ranked[0]):
         return next((t for t in ranked if _raises_a_hand(t) and not _walks(t)), ranked[0])
     return ranked[0] if ranked else None
@@ -60,6 +62,15 @@ def _is_complete(track: Track) -> bool:
 
 def _walks(track: Track) -> bool:
     return bool(np.linalg.norm(np.ptp(neck_path(track), axis=0)) > WALK)
+
+
+def _crosses_floor(track: Track) -> bool:
+    return bool(np.linalg.norm(np.ptp(neck_path(track)[:, ::2], axis=0)) > 2 * WALK)
+
+
+def _spans(track: Track, other: Track) -> bool:
+    """Whether it lasts through the middle of the other."""
+    return bool(track.times[0] <= other.times[len(other) // 2] <= track.times[-1])
 
 
 def _raises_a_hand(track: Track) -> bool:
