@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from gestrel.hands.keyframes import DWELL, Keyframe, Trail
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
-from gestrel.hands.segments import LEVEL, Segment, dwell, height_above
+from gestrel.hands.segments import LEVEL, Segment, height_above
 
-HYSTERESIS = 0.3
+HYSTERESIS = 0.2
 """The margin by which a held pose may fall short of the threshold, or of another pose."""
-CHANGED, GONE, FLICKERING = 0.09, 0.17, 0.45
+CHANGED, GONE, FLICKERING = 0.04, 0.17, 0.45
 """Seconds after which a pose is released: if the hand shows another shape, if it is not seen, and
 if it is not seen but has already been lost and found again while holding it."""
 IDLE = 1.5
@@ -74,7 +74,7 @@ def _presented(trail: Trail, other: Trail) -> Segment | None:
         return Segment([keyframe])
     if other.keyframes[-1].start < keyframe.start - IDLE:
         return Segment([keyframe])
-    segment = dwell(keyframe)
-    if segment.others is not None:
-        return segment if other.still_for >= DWELL else None
-    return None if height_above(keyframe.other, keyframe.hand) > LEVEL else segment
+    beside = other.keyframes[-1].hand
+    if abs(height := height_above(beside, keyframe.hand)) <= LEVEL:
+        return Segment([keyframe], beside[None]) if other.still_for >= DWELL else None
+    return None if height > 0 else Segment([keyframe])

@@ -34,7 +34,8 @@ class Keyframe:
 
     Attributes:
         hand: (LANDMARKS, 3) its mean landmarks.
-        other: The other hand's latest landmarks, if it was seen meanwhile.
+        other: The other hand's, where that stayed longest meanwhile, if it was seen.
+        together: Seconds for which it stayed there.
         step: Palm lengths from the keyframe before.
     """
 
@@ -45,6 +46,7 @@ class Keyframe:
     other: np.ndarray | None
     step: float
     samples: int = 1
+    together: float = -math.inf
 
     @property
     def duration(self) -> float:
@@ -63,7 +65,7 @@ class Trail:
         self.seen = -math.inf
         self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=3)
 
-    def extend(self, time: float, side: int, hand: np.ndarray, other: np.ndarray | None) -> None:
+    def extend(self, time: float, side: int, hand: np.ndarray) -> None:
         """A median of three drops a single bad reading. It lags, so it is dated by the second."""
         self._recent.append((time, hand))
         self.seen = time
@@ -77,9 +79,8 @@ class Trail:
         if last and step < STEP:
             last.end, last.side, last.samples = time, side, last.samples + 1
             last.hand = last.hand + (hand - last.hand) / last.samples
-            last.other = last.other if other is None else other
         else:
-            self.keyframes.append(Keyframe(time, time, side, hand, other, step))
+            self.keyframes.append(Keyframe(time, time, side, hand, None, step))
 
     @property
     def still_for(self) -> float:
@@ -113,7 +114,13 @@ def extend_trails(trails: list[Trail], time: float, hands: np.ndarray) -> None:
             trails.reverse()
     for side, trail in enumerate(trails):
         if seen[side]:
-            trail.extend(time, side, hands[side], hands[1 - side] if seen[1 - side] else None)
+            trail.extend(time, side, hands[side])
+    if all(seen):
+        left, right = (trail.keyframes[-1] for trail in trails)
+        together = time - max(left.start, right.start)
+        for keyframe, partner in ((left, right), (right, left)):
+            if together >= keyframe.together:
+                keyframe.other, keyframe.together = partner.hand, together
 
 
 def keyframes_of(track: Track) -> list[list[Keyframe]]:

@@ -1,0 +1,81 @@
+"""Hand gestures in colour pictures of the synthetic figure, alone and beside arm gestures."""
+
+import functools
+
+import cv2
+import numpy as np
+import pytest
+
+import gestrel
+from gestrel import synth
+from gestrel.analysis.evaluation import evaluate
+from gestrel.analysis.explanation import explain
+
+FPS = 10
+
+
+@functools.cache
+def film(*labels, seed=0, **scene):
+    performance = synth.perform(labels, seed=seed, hand="right", hand_up="lone_hand" in scene)
+    size = (320, 240) if "lone_hand" in scene else (640, 480)
+    frames = synth.render(
+        performance, synth.Scene.random(0, **scene), kind="colour", size=size, fps=FPS
+    )
+    return [frame.image for frame in frames], performance.spans
+
+
+def photo(label, seed):
+    pictures, (span,) = film(label, seed=seed, lone_hand=True)
+    return pictures[round((span.start + span.end) / 2 * FPS)]
+
+
+def spot(model, pictures):
+    return [event.label for event in model.spot(pictures, fps=FPS, channel_order="rgb")]
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    for label in ("palm", "victory"):
+        (folder / label).mkdir()
+        for seed in (0, 1):
+            cv2.imwrite(str(folder / label / f"{seed}.jpg"), photo(label, seed)[..., ::-1])
+    return folder
+
+
+def test_photos_of_a_lone_hand_teach_poses_that_need_no_body_tracking(photos):
+    spotter = gestrel.train(photos).spotter(channel_order="rgb")
+    events = []
+    for count, picture in enumerate(film("victory", desk=True)[0]):
+        events += spotter.push(picture, count / FPS)
+        assert spotter.body is None
+    assert [event.label for event in events] == ["victory"]
+
+
+def test_photos_are_evaluated_and_explained(photos):
+    assert [t.verdict.label == t.label for t in evaluate(photos).trials] == [True] * 4
+    explanation = explain(photos / "victory" / "0.jpg", model=gestrel.train(photos))
+    assert explanation.description == ["right hand: thumb in, index and middle fingers straight"]
+    assert explanation.judgement.nearest.label == "victory"
+
+
+def test_a_photo_with_no_hand_is_named_and_left_out(photos, tmp_path, caplog):
+    (tmp_path / "palm").mkdir()
+    cv2.imwrite(
+        str(tmp_path / "palm" / "wall.jpg"), np.full((240, 320, 3), (90, 120, 150), np.uint8)
+    )
+    assert len(gestrel.train([photos, tmp_path]).examples) == 4
+    assert "wall.jpg: no hand was found" in caplog.text
+
+
+def test_arm_gestures_alone_do_not_track_fingers():
+    clips = {"wave": [film("wave")[0]]}
+    model = gestrel.train(clips, fps=FPS, channel_order="rgb")
+    assert model.fit_for(*model.taught).recogniser.hands is None
+
+
+def test_one_model_hears_arms_and_hands_and_gives_one_answer(photos):
+    arms = {label: [film(label)[0]] for label in ("wave", "throw")}
+    model = gestrel.train([photos, arms], fps=FPS, channel_order="rgb")
+    assert spot(model, film("throw")[0]) == ["throw"]
+    assert spot(model, film("palm", desk=True)[0]) == ["palm"]
