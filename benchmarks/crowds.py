@@ -27,8 +27,8 @@ FRAMES = 450
 SIZE, FPS = (480, 360), 10
 LOOKS = 10
 """Visitors repeat after so many, by when the tracker has forgotten them."""
-STAY, ARRIVALS = 20, 10
-"""Frames for which a visitor stays, and between two arrivals: two are in view at once."""
+STAY, ARRIVALS = 15, 10
+"""Frames for which a visitor stays, and between two arrivals: half the time there are two."""
 
 
 def four_people(bench: Bench) -> Findings:
@@ -53,7 +53,7 @@ def four_people(bench: Bench) -> Findings:
 
 
 def hundred_people(bench: Bench) -> Findings:
-    """A hundred synthetic visitors come and go, two at a time."""
+    """A hundred synthetic visitors come and go, up to two at a time."""
     visitors = 5 if bench.quick else 100
     model = bench.teach(bench.figures(GESTURES, Kind.COLOUR, people=1, takes=1))
     spotter, seen, memory = model.spotter(people=2), set(), []
