@@ -26,11 +26,13 @@ from benchmarks.clips import Clip, joined, read
 from benchmarks.findings import MILLISECONDS, RATIO, SHARE, Case, Figure, Findings
 from benchmarks.scale import FLAT, MEGABYTES
 from benchmarks.timing import cpu_seconds
+from gestrel.core.errors import DataError
 from gestrel.core.frame import VIDEO_KINDS, Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import VideoWriter, open_source
 from gestrel.studio import Studio
+from gestrel.studio.watch import Moment
 from gestrel.synth.writing import SUFFIXES
 from gestrel.web import Camera
 
@@ -60,10 +62,11 @@ def correction(bench: Bench) -> Findings:
     for kind in VIDEO_KINDS:
         with _folder(bench, kind) as (folder, unseen), _open(folder, kind) as (studio, _):
             tried = [_correct(studio, clip, 100.0 * row) for row, clip in enumerate(unseen)]
-        costs = [cost for cost in tried if cost is not None]
-        yield Figure(f"{kind}: takes that were not usable", len(tried) - len(costs), "{}", most=0)
-        yield Figure(f"{kind}: on one core, median", median(costs), SECONDS, most=2)
-        yield Figure(f"{kind}: on one core, slowest of {len(costs)}", max(costs), SECONDS, most=2)
+        live, settled = zip(*filter(None, tried), strict=True)
+        yield Figure(f"{kind}: takes that were not usable", len(tried) - len(live), "{}", most=0)
+        yield Figure(f"{kind}: on one core, median", median(live), SECONDS, most=1)
+        yield Figure(f"{kind}: on one core, slowest of {len(live)}", max(live), SECONDS, most=1)
+        yield Figure(f"{kind}: until the thresholds are learned too", max(settled), SECONDS)
 
 
 def _speed(folder: Path, video: Path, kind: Kind) -> Findings:
@@ -123,24 +126,40 @@ def _memory(folder: Path, video: Path, kind: Kind, seconds: float) -> tuple[floa
     return peaks[1], peaks[-1]
 
 
-def _correct(studio: Studio, clip: Clip, start: float) -> float | None:
-    """Its CPU seconds, stretched by the preview's share of the core. None if it taught nothing."""
+def _correct(studio: Studio, clip: Clip, start: float) -> tuple[float, float] | None:
+    """CPU seconds until it is live, and until it is fully learned; None if it taught nothing.
+
+    Both are stretched by the preview's share of the core.
+    """
     frames = list(clip.frames())
     step = clip.duration / len(frames)
     frames = [frames[0]] * math.ceil(REST / step) + frames + [frames[-1]] * math.ceil(REST / step)
     timed = [replace(frame, time=start + row * step) for row, frame in enumerate(frames)]
     preview_share = cpu_seconds(map, studio.see, timed) / (len(timed) * step)
-    # Whichever the model said, the user says the opposite.
-    spotted = [m for m in studio.watch.moments if m.event and m.start >= start]
+    rows = [moment for moment in studio.pipeline.watch.moments if moment.when.start >= start]
     old, began = studio.trainer.course.model, time.process_time()
-    studio.correct(*((OTHER, spotted[-1].id) if spotted else (clip.label,)))
-    new = studio.trainer.settled().model
+    studio.correct(*_opposite(studio, clip.label, rows))
     studio.see(replace(timed[-1], time=timed[-1].time + step))
-    cost = time.process_time() - began
+    live, stand_in = time.process_time() - began, studio.trainer.course.model
+    studio.refresh()
+    new = studio.trainer.settled().model
+    settled = time.process_time() - began
     studio.undo()
-    studio.trainer.refresh()
+    studio.refresh()
     studio.trainer.settled()
-    return cost / (1 - preview_share) if len(new.examples) > len(old.examples) else None
+    if min(len(stand_in.examples), len(new.examples)) <= len(old.examples):
+        return None
+    return live / (1 - preview_share), settled / (1 - preview_share)
+
+
+def _opposite(studio: Studio, label: str, rows: list[Moment]) -> tuple[str, int]:
+    """Whatever the model said, the user says the opposite, and chooses a row if need be."""
+    if spotted := [moment for moment in rows if moment.event]:
+        return OTHER, spotted[-1].id
+    try:
+        return label, studio.corrections.missed(label, studio.trainer.course.model).id
+    except DataError:
+        return label, max(rows, key=lambda moment: moment.when.duration).id
 
 
 @contextmanager
@@ -195,8 +214,8 @@ def _tab(url: str, received: Any) -> None:
                     continue
                 topic, data = message.json()
                 last = data["moments"][-1] if topic == "log" and data["moments"] else None
-                if last and (last["id"], last["end"]) != explained:
-                    explained = last["id"], last["end"]
+                if last and last["id"] != explained:
+                    explained = last["id"]
                     asking = session.post(f"{url}api/explain", json={"moment": last["id"]})
                     asked.append(asyncio.ensure_future(_answer(asking)))
 

@@ -1,11 +1,15 @@
+import json
 import shutil
+import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from gestrel import synth
 from gestrel.core.frame import Kind
+from gestrel.model.model import Model
 from gestrel.sources import open_source
 from gestrel.studio import Studio
 from tests.web.client import Client, wait_until
@@ -22,6 +26,8 @@ def films(tmp_path_factory):
         for take in range(1, takes + 1):
             performance = synth.perform(label, seed=take)
             synth.write_stream(folder / f"{label}_{take}.mkv", performance, scene, **FILM).unlink()
+    hurried = synth.perform(["clap", "push", "pull-down", "expand"], seed=1, pause=0.05)
+    synth.write_stream(folder / "hurried.mkv", hurried, scene, **FILM)
     return folder
 
 
@@ -47,6 +53,13 @@ class Rig(Client):
         self.studio, self.root, self._films = studio, studio.folder.root, films
         self.time, self._resting = 0.0, self.frames("wave_1")[0]
 
+    @property
+    def moments(self):
+        return self.studio.pipeline.watch.moments
+
+    def actions(self):
+        return self.studio.bindings.follow(self.studio.labels)["actions"]
+
     def frames(self, film):
         with open_source(self._films / f"{film}.mkv") as source:
             return list(source)
@@ -64,6 +77,18 @@ class Rig(Client):
         self.show(self.frames(film))
         self.rest(1.2)
 
+    def miss(self, films):
+        """Perform them while the model's thresholds are out of reach."""
+        trainer = self.studio.trainer
+        model = trainer.course.model
+        taught = model.taught[self.studio.kind]
+        strict = replace(taught, shifts=dict.fromkeys(model.labels, 9.0), variant_shift=9.0)
+        trainer.stand_in(Model(model.recipe, {self.studio.kind: strict}))
+        self.rest(0.5)
+        for film in films:
+            self.perform(film)
+        trainer.stand_in(model)
+
     def takes(self):
         return list(self.studio.folder.recordings())
 
@@ -79,13 +104,30 @@ class Rig(Client):
 def start(root, films):
     """Opens the studio on the folder as it then is."""
 
-    def start():
-        rig = Rig(stack.enter_context(Studio(root, Kind.DEPTH)), films)
+    def start(kind=Kind.DEPTH):
+        rig = Rig(stack.enter_context(Studio(root, kind)), films)
         rig.model()
         return rig
 
     with ExitStack() as stack:
         yield start
+
+
+@pytest.fixture
+def hook():
+    """A web server that notes what is posted to it."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response_only(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.posts, server.url = [], f"http://127.0.0.1:{server.server_port}/hook"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture

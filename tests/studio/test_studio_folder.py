@@ -20,7 +20,7 @@ def rename(folder, label, name):
 
 def add(folder):
     with open_source(folder.root / "wave/ann_1.mkv") as frames:
-        folder.add("add", "new", [frames], person="me", depth_unit=0.001)
+        folder.record("add", "new", frames, 0.001)
 
 
 CHANGES = {

@@ -1,43 +1,15 @@
 """The studio in Chromium, as a person uses it."""
 
-import json
-import threading
 import tomllib
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
 import gestrel
+from tests.studio.pages import enter, press
 from tests.web.client import wait_until
 
 MARKUP = "<script>alert(1)</script><b>"
-
-
-@pytest.fixture
-def hook():
-    """A web server that notes what is posted to it."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response_only(204)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.url = [], f"http://127.0.0.1:{server.server_port}/hook"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-def enter(page, rig):
-    page.goto(rig.url)
-    expect(page.locator("#folder")).to_have_text("gestures")
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).press("Enter")
 
 
 def tab_to(page, name):
@@ -87,12 +59,15 @@ def test_from_an_empty_folder_to_an_action_by_keyboard(page, start, hook, tmp_pa
     rig.perform("wave_2")
     expect(page.locator("#verdict")).to_have_text("Spotted hello")
     expect(page.locator(".meter.passed")).to_have_count(1)
-    expect(page.locator("#words")).to_contain_text("Right hand")
+    expect(page.locator("#sentence")).to_contain_text("You moved your right hand")
+    expect(page.locator("#sentence")).to_contain_text("That counted as “hello”")
+    page.locator("#detail summary").press("Enter")
     expect(page.locator("#blocks svg")).to_be_visible()
 
     rig.perform("clap_1")
     expect(page.locator("#verdict")).to_have_text("Not a gesture")
     assert len(rig.takes()) == 3
+    page.locator("#log button").first.press("Enter")
     press(page, "hello")
     rig.wait_for_takes(*(f"hello/me_{take}.mkv" for take in (1, 2, 3, 4)))
     rig.model()
@@ -100,6 +75,7 @@ def test_from_an_empty_folder_to_an_action_by_keyboard(page, start, hook, tmp_pa
     rig.perform("clap_1")
     expect(page.locator("#log .event")).to_have_count(2)
     press(page, "That was not a gesture")
+    press(page, "Save")
     expect(page.locator("#toasts")).to_contain_text("Saved as anything else")
     expect(page.locator("#not-gesture")).to_be_disabled()
     assert "_other/me_1.mkv" in rig.takes()
@@ -172,10 +148,6 @@ def test_takes_are_edited_at_phone_width(page, taught, start, films):
 def test_trouble_is_explained_on_the_page(page, start, full_disk):
     rig = start()
     enter(page, rig)
-    rig.studio.preview.explain("The camera has stopped.")
-    expect(page.locator(".trouble")).to_have_text("The camera has stopped.")
-    rig.studio.preview.explain(None)
-
     rig.call("record", label="wave", takes=3)
     rig.rest(5.2)
     with full_disk():

@@ -1,12 +1,14 @@
 """Takes from the camera: recorded hands-free, or made by a correction."""
 
 import shutil
+from copy import copy
 from dataclasses import replace
 from itertools import accumulate, repeat
 
 import numpy as np
 import pytest
 
+from gestrel.core.frame import Kind
 from gestrel.sources import open_source
 from gestrel.studio.overview import overview
 from gestrel.studio.teacher import Course
@@ -55,33 +57,63 @@ def test_recording_gives_up_when_nobody_moves(start):
 
 def test_a_missed_gesture_is_found_though_another_movement_follows(taught, start):
     rig = start()
-    model, rig.studio.trainer.course = rig.model(), Course()  # so that it misses everything
-    rig.rest(0.5)
-    for film in ("clap_1", "wave_3", "point-left_1"):
-        rig.perform(film)
-    rig.model()
+    model = rig.model()
+    rig.miss(["clap_1", "wave_3", "point-left_1"])
     assert sorted(path.name for path in taught.iterdir()) == ["point", "wave"]
-    rig.call("correct", label="wave")
+    rig.call("correct", label="wave", moment=rig.call("find_missed", label="wave")["id"])
     verdict = model.classify(taught / "wave/me_1.mkv")
     assert (verdict.label, verdict.accepted) == ("wave", True)
     assert len(rig.model().examples) == 4
+    assert "no missed movement like wave" in rig.refusal("find_missed", label="wave")
+
+
+def test_a_correction_counts_before_its_take_is_learned(taught, start):
+    rig = start()
+    rig.studio.trainer.stop()
+    rig.rest(0.5)
+    rig.perform("clap_1")
+    rig.call("correct", label="wave", moment=rig.moments[-1].id)
+    rig.perform("clap_1")
+    assert [moment.event.label for moment in rig.moments if moment.event] == ["wave"]
 
 
 def test_a_movement_is_corrected_once_and_only_while_it_is_held(taught, start):
     rig = start()
     rig.rest(0.5)
     rig.perform("wave_3")
-    (moment,) = rig.studio.watch.moments
-    assert "no movement that was missed" in rig.refusal("correct", label="wave")
-    rig.call("correct", label="_other", moment=moment.id)
-    assert "corrected already" in rig.refusal("correct", label="point", moment=moment.id)
+    rig.perform("clap_1")
+    wave, clap = rig.moments[0].id, rig.moments[-1].id
+    assert "no missed movement" in rig.refusal("find_missed", label="wave")
+    rig.call("correct", label="_other", moment=wave)
+    for commands in ([], ["undo", "redo"]):
+        for command in commands:
+            rig.call(command)
+        assert "corrected already" in rig.refusal("correct", label="point", moment=wave)
+    rig.call("set_people", people=2)
     rig.call("undo")
-    rig.call("correct", label="point", moment=moment.id)
+    assert "corrected already" in rig.refusal("correct", label="point", moment=wave)
+    rig.call("undo")
+    rig.call("correct", label="point", moment=wave)
     rig.call("undo")
     rig.time += 20
     rig.rest(0.2)
-    assert "no longer held" in rig.refusal("correct", label="point", moment=moment.id)
+    assert "no longer held" in rig.refusal("correct", label="point", moment=clap)
     assert len(rig.takes()) == 3
+
+
+def test_a_gesture_that_is_renamed_while_it_is_recorded_stays_one(taught, start):
+    rig = start()
+    rig.call("record", label="point", takes=2)
+    rig.rest(1)
+    rig.call("rename", label="point", name="this")
+    rig.rest(COUNTDOWN - 1)
+    rig.perform("point-left_1")
+    rig.call("rename", label="this", name="that")
+    assert "already recording" in rig.refusal("undo")
+    rig.rest(2)
+    rig.perform("point-left_1")
+    takes = ("that/ann_1", "that/me_1", "that/me_2", "wave/ann_1", "wave/ann_2")
+    rig.wait_for_takes(*(f"{take}.mkv" for take in takes))
 
 
 def test_a_gesture_during_which_the_model_changes_is_spotted_once(taught, start, stage):
@@ -90,24 +122,37 @@ def test_a_gesture_during_which_the_model_changes_is_spotted_once(taught, start,
     frames = frames[:1] * 5 + frames + frames[-1:] * 10
     for part in np.array_split(frames, 12):
         rig.show(part)
-        rig.studio.trainer.course = Course(model=replace(rig.studio.trainer.course.model))
+        rig.studio.trainer.course = Course(model=copy(rig.studio.trainer.course.model))
     timed = [replace(f, time=t) for f, t in zip(frames, accumulate(repeat(0.1)), strict=False)]
     (expected,) = stage.watch(rig.studio.trainer.course.model, timed)
-    (event,) = [moment.event for moment in rig.studio.watch.moments]
+    (event,) = [moment.event for moment in rig.moments]
     assert (event.label, event.start, event.end) == ("wave", expected.start, expected.end)
 
 
-def test_a_built_in_gesture_is_added_as_ordinary_takes(start):
+def test_a_built_in_gesture_is_spotted_renamed_and_deleted_like_any_other(start):
     rig = start()
-    rig.call("add_builtin", gesture="push")
-    assert rig.takes() == [f"push/synth_{take}.mkv" for take in (1, 2, 3)]
-    assert len(rig.model().examples) == 3
+    rig.call("add_builtin", gestures=["clap"])
+    rig.call("rename", label="Clap", name="applause")
+    assert rig.model().labels == ("applause",)
+    rig.rest(0.5)
+    rig.perform("clap_1")
+    rig.perform("wave_1")
+    assert [moment.event.label for moment in rig.moments if moment.event] == ["applause"]
+    rig.call("delete_gesture", label="applause")
+    assert rig.model() is None
+
+
+def test_one_bad_entry_hides_no_gesture(taught, start, films):
+    shutil.copy(films / "clap_1.mkv", taught / "stray.mkv")
+    course = start().studio.trainer.course
+    assert course.model.labels == ("point", "wave")
+    assert ["stray.mkv: has no label" in fault for fault in course.faults] == [True]
 
 
 def test_an_odd_take_is_pointed_out(taught, start, films):
     shutil.copy(films / "clap_1.mkv", taught / "wave/ann_3.mkv")
     (taught / "wave/ann_4.mkv").write_bytes(b"not a video")
-    course = overview(start().studio.trainer.course)
+    course = overview(start().studio.trainer.course, Kind.DEPTH)
     warnings = [take["warning"] for take in course["gestures"][1]["takes"]]
     assert [bool(warning) for warning in warnings] == [False, False, True, True]
     assert "unlike" in warnings[2]

@@ -34,7 +34,9 @@ def test_a_bad_upload_is_refused_with_its_reason_and_leaves_nothing(start, films
     rig, whole = start(), (films / "wave_1.mkv").read_bytes()
     colour = film(tmp_path / "colour.mp4", np.zeros((48, 64, 3), np.uint8), 2)
     long = film(tmp_path / "long.mkv", np.ones((48, 64), np.float32), 70)
+    empty = film(tmp_path / "empty.mkv", np.full((48, 64), 3, np.float32), 2)
     for name, content, cause in [
+        ("room.mkv", empty, "nobody was found"),
         ("notes.txt", b"words", "is not a video"),
         ("empty.mp4", b"", "empty"),
         ("list.mp4", b"ffconcat version 1.0\nfile wave_1.mkv\n", "not a video"),
@@ -49,12 +51,14 @@ def test_a_bad_upload_is_refused_with_its_reason_and_leaves_nothing(start, films
     assert [path.name for path in rig.root.rglob("*")] == [".studio"]
 
 
-def test_an_upload_is_stored_under_the_studios_own_name(start, films):
+def test_an_upload_is_stored_under_its_own_name_and_inside_the_folder(start, films):
     rig, content = start(), (films / "wave_1.mkv").read_bytes()
     assert upload(rig, "../../x.MKV", content, label="../x").status == 200
     (take,) = rig.takes()
-    assert take == "%2E.%2Fx/video_1.mkv"
+    assert take == "%2E.%2Fx/x.mkv"
     assert (rig.root / take).read_bytes() == content
+    assert upload(rig, "X.mkv", content, label="../x").status == 200
+    assert rig.takes() == [take, "%2E.%2Fx/X_1.mkv"]
     assert rig.model().labels == ("../x",)
 
 
@@ -63,13 +67,16 @@ def test_a_command_is_set_only_in_the_file_whose_comments_are_kept(taught, start
     rig = start()
     for kind in ("command", "Command", 'keys = "a"\ncommand'):
         assert "from the page" in rig.refusal("bind", gesture="wave", kind=kind, target="true")
-    assert "from the page" in rig.refusal("unbind", number=0)
+    assert "from the page" in rig.refusal("unbind", key=rig.actions()[0]["key"])
     assert rig.refusal("bind", gesture="wave", kind="keys", target='a"\ncommand = ["true"]\n#')
     assert file.read_text() == ACTIONS.strip()
 
     rig.call("bind", gesture="point", kind="keys", target='"')
     assert tomllib.loads(file.read_text())["action"][1] == {"gesture": "point", "keys": '"'}
-    rig.call("unbind", number=1)
+    assert "in the list already" in rig.refusal("bind", gesture="point", kind="keys", target='"')
+    key = rig.actions()[1]["key"]
+    rig.call("unbind", key=key)
+    assert "no longer in" in rig.refusal("unbind", key=key)
     rig.call("rename", label="wave", name="hello")
     assert file.read_text().strip() == ACTIONS.replace('"wave"', '"hello"').strip()
 
@@ -98,10 +105,20 @@ FIELDS = {
     "pictures": {"take": TAKES | TEXT},
     "poster": {"take": TAKES, "version": TEXT},
     "explain": {"moment": NUMBER},
-    "add_builtin": {"gesture": st.sampled_from(["", "../outside", "drink"])},
+    "excerpt": {"moment": NUMBER},
+    "find_missed": {"label": NAMES},
+    "add_builtin": {"gestures": st.lists(NAMES, max_size=2)},
+    "set_region": dict.fromkeys(("left", "top", "right", "bottom"), st.floats(0, 1) | SECONDS),
+    "set_people": {"people": NUMBER},
+    "bind_control": {
+        "value": st.just("x") | TEXT,
+        "clutch": NAMES,
+        "kind": st.sampled_from(["volume", "keys", "command"]),
+        "target": TEXT,
+    },
     "offer": {"name": TEXT, "size": NUMBER, "label": NAMES},
     "bind": {"gesture": NAMES, "kind": st.sampled_from(["keys", "osc", "command"]), "target": TEXT},
-    "unbind": {"number": NUMBER},
+    "unbind": {"key": TEXT},
     "undo": {"step": NUMBER},
     **{name: {} for name in ("stop", "redo", "save_again", "discard_unsaved")},
 }

@@ -43,7 +43,7 @@ def command(
     feed = Camera(
         partial(open_source, source, settings, prefer=prefer),
         on_frame=lambda frame: studio.see(frame),
-        on_trouble=lambda trouble: studio.preview.explain(trouble),
+        on_trouble=lambda trouble: studio.explain(trouble),
     )
     with feed.source:
         studio = Studio(folder, feed.source.kind, depth_unit=feed.source.depth_unit, port=port)

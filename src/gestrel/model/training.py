@@ -116,15 +116,24 @@ def labels_in(recordings: Sequence[Recording], known: Sequence[str] = ()) -> lis
 
 
 def learn(
-    examples: Sequence[Example], kind: Kind, recipe: Recipe, base: Model | None = None
+    examples: Sequence[Example],
+    kind: Kind,
+    recipe: Recipe,
+    base: Model | None = None,
+    *,
+    like: Model | None = None,
 ) -> Model:
-    """Fit a model to examples that are already tracked, and to those of `base` too."""
+    """Fit a model to examples that are already tracked, and to those of `base` too.
+
+    Args:
+        like: Keep this model's thresholds if it has the same gestures, for a quick stand-in.
+    """
     earlier = base.taught.get(kind) if base else None
     taught = ExampleSet.of([*(earlier.examples if earlier else ()), *examples], earlier)
     sets = {**(base.taught if base else {}), kind: taught}
     labels = {label for own in sets.values() for label in own.labels}
     recipe = replace(recipe, either_hand=tuple(g for g in recipe.either_hand if g in labels))
-    fitted, advice = fit(taught, kind, recipe)
+    fitted, advice = fit(taught, kind, recipe, like=like.fit_for(kind) if like else None)
     if base:
         advice = _about(examples, advice, besides=base.advice)
     return Model(recipe, sets, advice, {kind: fitted})

@@ -1,156 +1,114 @@
-"""The folder's actions file, as the page may see and change it."""
+"""Carrying out the folder's actions and controls. One that cannot work stops no other."""
 
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
-import tomlkit
-
+from gestrel.controls import Level, State
 from gestrel.core.errors import GestrelError, SettingError
 from gestrel.core.event import Event
-from gestrel.outputs import Action, Dispatcher, Report, check_actions, read_actions, try_action
-from gestrel.outputs.actions_file import MOST_ACTIONS
+from gestrel.outputs import Action, Actions, Control, Dispatcher, Report, check_actions, try_action
 from gestrel.outputs.targets.keyboards import prepare_keyboard
-from gestrel.sources.names import folded
-from gestrel.studio.folder import ACTIONS_FILE as FILE
-from gestrel.studio.folder import Folder
-from gestrel.studio.history import Change
-
-PAGE_KINDS = ("keys", "webhook", "osc", "mqtt")
-"""A command is set only in the file."""
+from gestrel.studio.actions_file import ActionsFile, entries_in
+from gestrel.studio.entries import HEADINGS
+from gestrel.studio.folder import ACTIONS_FILE, Folder
 
 
 class Bindings:
-    """Actions are numbered as in the file, and act only while switched on."""
+    """Only the user switches them on or off. While off they run dry, so that the meters move."""
 
     def __init__(self, folder: Folder, on_report: Callable[[Report], None]) -> None:
         prepare_keyboard()  # the page's commands run on other threads
-        self.path = folder.root / FILE
-        self._history, self._on_report = folder.history, on_report
+        self.file, self._on_report = ActionsFile(folder), on_report
+        self.is_on = False
         self._dispatcher: Dispatcher | None = None
         self._following: object = None
+        self._keys: dict[Action | Control, str] = {}
+        self._unusable: dict[str, str] = {}
         self._connections, self._switching = ExitStack(), threading.RLock()
 
-    def overview(self, labels: Sequence[str]) -> dict[str, Any]:
-        """What each action does, in words that hold no secret."""
-        try:
-            entries, fault = self._values()["action"], None
-        except GestrelError as error:
-            entries, fault = [], str(error)
-        rows = [_row(entry, labels) for entry in entries]
-        return {"actions": rows, "fault": fault, "on": self._dispatcher is not None}
+    @property
+    def has_controls(self) -> bool:
+        dispatcher = self._dispatcher
+        return bool(dispatcher and dispatcher.actions.controls)
 
-    def add(self, gesture: str, kind: str, target: str, labels: Sequence[str]) -> None:
-        if kind not in PAGE_KINDS:
-            remedy = f"Choose from {', '.join(PAGE_KINDS)}, or write it in {FILE}"
-            raise SettingError(kind, "cannot be set from the page", remedy)
-        entry = {"gesture": gesture, kind: target}
-        action = _checked(entry, labels)
-        with self._history.change(f"make {gesture} {action.target}") as change:
-            document = self._document()
-            if len(document.get("action", ())) >= MOST_ACTIONS:
-                raise SettingError(FILE, f"has {MOST_ACTIONS} actions already", "Remove one first")
-            document.setdefault("action", tomlkit.aot()).append(entry)
-            self._write(change, document)
+    def levels(self) -> dict[str | None, Level | None]:
+        """Where each control stands, by its key."""
+        if (dispatcher := self._dispatcher) is None:
+            return {}
+        keys = map(self._keys.get, dispatcher.actions.controls)
+        return dict(zip(keys, dispatcher.levels, strict=True))
 
-    def remove(self, number: int) -> None:
-        with self._history.change("remove an action") as change:
-            if "command" in self._entry(number):
-                raise SettingError("A command", "cannot be changed from the page", f"Edit {FILE}")
-            document = self._document()
-            del document["action"][number]
-            self._write(change, document)
-
-    def rename(self, change: Change, label: str, name: str) -> None:
-        """Keep the actions of a gesture that is being renamed."""
-        document = self._document()
-        tables = [t for t in _tables(document) if folded(label) in map(folded, _gestures(t))]
-        for table in tables:
-            names = [name if folded(g) == folded(label) else g for g in _gestures(table)]
-            table["gesture"] = names if len(names) > 1 else name
-        if tables:
-            self._write(change, document)
-
-    def try_out(self, number: int, labels: Sequence[str]) -> None:
-        try_action(_checked(self._entry(number), labels))
-
-    def export(self, labels: Sequence[str]) -> bytes:
-        """The file, provided that `gestrel spot` would accept it with this model."""
-        if not check_actions(self._values(), labels, name=FILE).actions:
-            raise SettingError(FILE, "has no actions", "Add one first")
-        return self.path.read_bytes()
-
-    def switch_on(self, labels: Sequence[str]) -> None:
+    def follow(self, labels: Sequence[str]) -> dict[str, Any]:
+        """Take up the switch, the file and the gestures as they now are, and describe them."""
         with self._switching:
-            self.switch_off()
-            values = self._values()
-            actions = check_actions(values, labels, name=FILE)
-            dispatcher = Dispatcher(actions, on_report=self._on_report)
-            self._dispatcher = self._connections.enter_context(dispatcher)
-            self._following = values, labels
+            rows, fault = [], None
+            try:
+                values = self.file.values()
+                entries = entries_in(values)
+                rows = [
+                    entry.described(labels) | {"key": self.file.key(entry)} for entry in entries
+                ]
+                sound = [e for e, row in zip(entries, rows, strict=True) if not row["fault"]]
+                values |= {h: [e.values for e in sound if e.heading == h] for h in HEADINGS}
+                self._connect(values, labels)
+            except GestrelError as error:
+                self.close()
+                fault = str(error)
+            for row in rows:
+                row["fault"] = row["fault"] or self._unusable.get(row["key"])
+            return {"actions": rows, "fault": fault, "on": self.is_on}
 
-    def switch_off(self) -> None:
+    def act(self, state: State, events: Sequence[Event]) -> None:
+        """Take what the next frame shows."""
+        if dispatcher := self._dispatcher:
+            dispatcher.follow(state)
+            for event in events:
+                dispatcher.dispatch(event)
+
+    def let_go(self) -> None:
+        if dispatcher := self._dispatcher:
+            dispatcher.restart()
+
+    def try_out(self, key: str, labels: Sequence[str]) -> None:
+        action = self.file.entry(key).checked(labels)
+        if isinstance(action, Control):
+            raise SettingError("A control", "is tried with the hand", "Watch its meter")
+        try_action(action)
+
+    def close(self) -> None:
         with self._switching:
-            self._dispatcher = None
+            self._dispatcher = self._following = None
             self._connections.close()
 
-    def follow(self, labels: Sequence[str]) -> None:
-        """If actions are on, take up any change to the file or the gestures."""
-        with self._switching:
-            if self._dispatcher and self._following != (self._values(), labels):
-                self.switch_on(labels)
+    def _connect(self, values: dict[str, Any], labels: Sequence[str]) -> None:
+        actions = check_actions(values, labels, name=ACTIONS_FILE)
+        wanted = (values, [action.gestures for action in actions.actions], self.is_on)
+        if wanted == self._following:
+            return
+        self.close()
+        keys = map(self.file.key, entries_in(values))
+        self._keys = dict(zip((*actions.actions, *actions.controls), keys, strict=True))
+        if self.is_on:
+            self._unusable = {}
+        try:
+            self._dispatch(actions)
+        except GestrelError:  # it does not say which one this machine cannot do
+            usable = tuple(filter(self._probe, actions.actions))
+            controls = tuple(filter(self._probe, actions.controls))
+            self._dispatch(replace(actions, actions=usable, controls=controls))
+        self._following = wanted
 
-    def act(self, event: Event) -> None:
-        if dispatcher := self._dispatcher:
-            dispatcher.dispatch(event)
+    def _dispatch(self, actions: Actions) -> None:
+        dispatcher = Dispatcher(actions, dry_run=not self.is_on, on_report=self._on_report)
+        self._dispatcher = self._connections.enter_context(dispatcher)
 
-    def _values(self) -> dict[str, Any]:
-        values = read_actions(self.path) if self.path.exists() else {}
-        entries = values.setdefault("action", [])
-        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-            check_actions(values, (), name=FILE)  # says what is wrong
-        return values
-
-    def _entry(self, number: int) -> dict[str, Any]:
-        entries = self._values()["action"]
-        if not 0 <= number < len(entries):
-            raise SettingError("That action", f"is no longer in {FILE}", "Reload the page")
-        return dict(entries[number])
-
-    def _document(self) -> Any:
-        """The file with its comments and layout, which an edit must keep."""
-        self._values()  # says what is wrong with it
-        text = self.path.read_text("utf-8-sig") if self.path.exists() else ""
-        return tomlkit.parse(text and text.removesuffix("\n") + "\n")  # or a table joins that line
-
-    def _write(self, change: Change, document: Any) -> None:
-        draft = change.home / FILE
-        draft.touch(0o600)  # an address may hold a password
-        draft.write_text(tomlkit.dumps(document), "utf-8")
-        change.rewrite(self.path, draft)
-
-
-def _tables(values: dict[str, Any]) -> list[dict[str, Any]]:
-    tables = (*values.get("action", ()), values.get("arming"))
-    return [table for table in tables if isinstance(table, dict)]
-
-
-def _gestures(table: dict[str, Any]) -> list[str]:
-    named = table.get("gesture", [])
-    return list(map(str, named if isinstance(named, list) else [named]))
-
-
-def _checked(entry: dict[str, Any], labels: Sequence[str]) -> Action:
-    try:
-        return check_actions({"action": [entry]}, labels).actions[0]
-    except SettingError as error:
-        raise SettingError("This action", error.cause, error.remedy) from error
-
-
-def _row(entry: dict[str, Any], labels: Sequence[str]) -> dict[str, Any]:
-    row = {"gestures": _gestures(entry), "keys": "keys" in entry, "fixed": "command" in entry}
-    try:
-        return row | {"does": str(_checked(entry, labels).target)}
-    except GestrelError as error:
-        return row | {"fault": str(error)}
+    def _probe(self, binding: Action | Control) -> bool:
+        try:
+            with binding.target.connect():
+                return True
+        except GestrelError as error:
+            self._unusable[self._keys[binding]] = f"It {error.cause}. {error.remedy}."
+            return False

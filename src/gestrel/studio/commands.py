@@ -1,20 +1,23 @@
 """What the page can ask of the studio."""
 
 import asyncio
-import os
 import tempfile
 from collections.abc import Callable
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 from aiohttp import web
 
 from gestrel.core.errors import DataError, SettingError
-from gestrel.sources.frames import MILLIMETRE
-from gestrel.studio import material, replay
-from gestrel.studio.folder import shown
-from gestrel.synth import GESTURES
+from gestrel.core.region import Region
+from gestrel.studio import replay
+from gestrel.studio.account import account
+from gestrel.studio.builtin import check_offered
+from gestrel.studio.choices import Choices
+from gestrel.studio.corrections import Excerpt
+from gestrel.studio.forms import action_form, control_form
+from gestrel.studio.uploads import offer, upload
 
 if TYPE_CHECKING:
     from gestrel.studio.studio import Studio
@@ -22,56 +25,63 @@ if TYPE_CHECKING:
 
 def add_commands(studio: "Studio") -> None:
     server, folder, keeper = studio.server, studio.folder, studio.keeper
-    history = folder.history
-    for method in (studio.record, studio.stop, studio.trainer.refresh, keeper.discard_unsaved):
+    for method in (studio.record, studio.stop, studio.refresh, keeper.discard_unsaved):
         server.command(method.__name__, method)
     for edit in (folder.trim, folder.relabel, folder.delete, folder.delete_gesture):
         server.command(edit.__name__, _changing(studio, edit))
-    for step in (studio.correct, studio.undo, history.redo, keeper.save_again):
+    for step in (studio.rename, studio.correct, studio.undo, studio.redo, keeper.save_again):
         server.command(step.__name__, _changing(studio, step))
-    for function in (rename, add_builtin, bind, unbind):
+    for function in (add_builtin, set_region, set_people, bind, bind_control, unbind):
         server.command(function.__name__, _changing(studio, partial(function, studio)))
-    for other in (pictures, poster, explain, try_action, switch_actions, offer):
+    for view in (pictures, poster, explain, excerpt, find_missed):
+        server.command(view.__name__, partial(view, studio))
+    for other in (try_action, switch_actions, offer):
         server.command(other.__name__, partial(other, studio))
     server.route("POST", "upload", partial(upload, studio))
     server.route("GET", "export/model", partial(_download, partial(_model_file, studio)))
     server.route("GET", "export/actions", partial(_download, partial(_actions_file, studio)))
 
 
-def rename(studio: "Studio", label: str, name: str) -> None:
-    with studio.folder.history.change(f"rename {label} to {name}") as change:
-        studio.bindings.rename(change, label, studio.folder.rename(change, label, name))
+def add_builtin(studio: "Studio", gestures: list[str]) -> None:
+    if not gestures:
+        raise SettingError("Built-in gestures", "none is ticked", "Tick those that you want")
+    for name in gestures:
+        check_offered(name, studio.kind)
+    lent = {**Choices.of(studio.folder.root).builtin, **{studio.accept(n): n for n in gestures}}
+    studio.folder.choose(f"add the built-in {', '.join(gestures)}", builtin=lent)
 
 
-def add_builtin(studio: "Studio", gesture: str) -> None:
-    if gesture not in GESTURES:
-        raise SettingError(gesture, "is not built in", f"Choose from {', '.join(GESTURES)}")
-    title, label = f"add the built-in {gesture}", studio.accept(gesture)
-    takes = material.synthetic_takes(gesture, studio.kind)
-    studio.folder.add(title, label, takes, person=material.SYNTHETIC_PERSON, depth_unit=MILLIMETRE)
+def set_region(studio: "Studio", left: float, top: float, right: float, bottom: float) -> None:
+    studio.folder.choose("change the region", region=Region(left, top, right, bottom))
 
 
-def bind(studio: "Studio", gesture: str, kind: str, target: str) -> None:
-    studio.bindings.add(gesture, kind, target, studio.labels)
+def set_people(studio: "Studio", people: int) -> None:
+    studio.folder.choose("change how many people are heard", people=people)
 
 
-def unbind(studio: "Studio", number: int) -> None:
-    studio.bindings.remove(number)
+def bind(studio: "Studio", gesture: str, kind: str, target: str, manner: str = "once") -> None:
+    studio.bindings.file.add(action_form(gesture, kind, target, manner), studio.labels)
 
 
-def try_action(studio: "Studio", number: int) -> None:
-    studio.bindings.try_out(number, studio.labels)
+def bind_control(studio: "Studio", value: str, clutch: str, kind: str, target: str) -> None:
+    studio.bindings.file.add(control_form(value, clutch, kind, target), studio.labels)
+
+
+def unbind(studio: "Studio", key: str) -> None:
+    studio.bindings.file.remove(key)
+
+
+def try_action(studio: "Studio", key: str) -> None:
+    studio.bindings.try_out(key, studio.labels)
 
 
 def switch_actions(studio: "Studio", on: bool) -> None:
-    try:
-        studio.bindings.switch_on(studio.labels) if on else studio.bindings.switch_off()
-    finally:
-        studio.show_actions()
+    studio.bindings.is_on = on
+    studio.show_actions()
 
 
 def pictures(studio: "Studio", take: str) -> dict[str, Any]:
-    return replay.pictures(studio.folder.clip(take).path)
+    return replay.take_pictures(studio.folder.clip(take).path)
 
 
 def poster(studio: "Studio", take: str, version: str) -> str:
@@ -79,39 +89,22 @@ def poster(studio: "Studio", take: str, version: str) -> str:
 
 
 def explain(studio: "Studio", moment: int) -> dict[str, Any]:
-    return studio.watch.explain(studio.moment(moment), studio.trainer.course.model)
+    return account(studio.corrections.moment(moment), studio.trainer.course.model)
 
 
-def offer(studio: "Studio", name: str, size: int, label: str) -> None:
-    """Refuse an upload beforehand: a browser that is cut off while sending hides the reason."""
-    material.upload_suffix(name, size)
-    studio.accept(label)
+def excerpt(studio: "Studio", moment: int) -> dict[str, Any]:
+    """What a correction of this row would save."""
+    return _shown(studio.corrections.excerpt(moment))
 
 
-async def upload(studio: "Studio", request: web.Request) -> web.Response:
-    """The body is a video, and the query gives its `name` and its `label`."""
-    name = request.query.get("name", "The upload")
-    suffix = material.upload_suffix(name, request.content_length)
-    label = await asyncio.to_thread(studio.accept, request.query.get("label", ""))
-    with studio.folder.history.drafts() as drafts:
-        path = drafts / f"video{suffix}"
-        with path.open("wb") as file:
-            async for chunk in request.content.iter_any():
-                if file.tell() + len(chunk) > material.LARGEST_UPLOAD:  # it came compressed
-                    material.upload_suffix(name, None)
-                file.write(chunk)
-            await asyncio.to_thread(_adopt, studio, file, name, label)
-    return web.json_response(None)
+def find_missed(studio: "Studio", label: str) -> dict[str, Any]:
+    """What a correction would save, for a gesture that has no row chosen."""
+    return _shown(studio.corrections.missed(label, studio.trainer.course.model))
 
 
-def _adopt(studio: "Studio", file: BinaryIO, name: str, label: str) -> None:
-    file.flush()
-    os.fsync(file.fileno())
-    file.close()
-    path, title = Path(file.name), f"add {name} to {shown(label)}"
-    material.check_upload(path, name, label, studio.kind)
-    with studio.changing():
-        studio.folder.adopt(title, label, [path], person="video")
+def _shown(found: Excerpt) -> dict[str, Any]:
+    film = replay.pictures(found.frames, found.frames[0].kind, found.when.duration)
+    return {"id": found.id, "when": found.when, "film": film}
 
 
 def _model_file(studio: "Studio") -> bytes:
@@ -126,7 +119,7 @@ def _model_file(studio: "Studio") -> bytes:
 
 def _actions_file(studio: "Studio") -> bytes:
     studio.trainer.settled()
-    return studio.bindings.export(studio.labels)
+    return studio.bindings.file.export(studio.labels)
 
 
 async def _download(content: Callable[[], bytes], _: web.Request) -> web.Response:

@@ -44,6 +44,10 @@ class Change:
     moves: list[list[str]] = field(default_factory=list)
     written: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def step(self) -> int:
+        return int(self.home.stem)
+
     def move(self, source: Path, target: Path) -> None:
         if folded(str(source)) == folded(str(target)):  # some file systems would do nothing
             self.discard(source)
@@ -58,15 +62,15 @@ class Change:
     def discard(self, path: Path) -> None:
         self.moves.append([self._name(path), f"{HIDDEN}/{len(self.moves)}/{path.name}"])
 
-    def rewrite(self, path: Path, draft: Path) -> None:
+    def write(self, name: str, text: str) -> None:
+        """Replace a file at the top of the folder."""
+        path, draft = self.root / name, self.home / name
+        draft.touch(0o600)  # an action's address may hold a password
+        draft.write_text(text, "utf-8")
         if path.exists():
             self.discard(path)
-        self.written[self._name(path)] = draft.stat().st_mtime_ns
+        self.written[name] = draft.stat().st_mtime_ns
         self.add(draft, path)
-
-    def fills(self, folder: Path) -> list[Path]:
-        """What the plan so far will put into a folder."""
-        return [path for _, name in self.moves if (path := self.root / name).parent == folder]
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
@@ -94,6 +98,9 @@ class History:
                 "undo": self._read(done[-1]).title if done else None,
                 "redo": self._read(undone[0]).title if undone else None,
             }
+
+    def is_done(self, step: int) -> bool:
+        return (self._home / f"{step:08}{DONE}").exists()
 
     @contextmanager
     def drafts(self) -> Iterator[Path]:

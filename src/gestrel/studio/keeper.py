@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 from gestrel.core.errors import GestrelError
 from gestrel.core.frame import Frame
+from gestrel.studio.interval import Interval
 
 
 @dataclass(frozen=True, slots=True)
 class Footage:
-    """A take before it is a file. `title` names the change that saves it."""
+    """A take before it is a file. It is a correction if it has a `when`."""
 
     label: str
-    title: str
     frames: list[Frame]
+    when: Interval | None = None
 
 
 class Keeper:

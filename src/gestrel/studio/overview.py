@@ -3,28 +3,34 @@
 from collections import Counter
 from typing import Any
 
+from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
-from gestrel.model.advice import Advice
-from gestrel.studio.material import SYNTHETIC_PERSON
+from gestrel.sources.names import folded
+from gestrel.studio import sorts
 from gestrel.studio.teacher import Course, Take
 
 ENOUGH_TAKES = 3
 """With fewer, training cannot tell an odd take from a usual one."""
 
 
-def overview(course: Course) -> dict[str, Any]:
-    advice = _advice(course)
+def overview(course: Course, kind: Kind) -> dict[str, Any]:
+    advice = course.model.advice if course.model else ()
     odd = {each.example: each.message for each in advice if each.example}
-    groups: dict[str, list[dict[str, Any]]] = {}
+    groups: dict[str, list[dict[str, Any]]] = {g: [] for g in (*course.empty, *course.builtin)}
     for take in course.takes:
         if label := take.recording.label:
             groups.setdefault(label, []).append(_row(take, odd.get(take.name)))
     return {
-        "gestures": [{"label": label, "takes": takes} for label, takes in groups.items()],
+        "gestures": [
+            {"label": label, "takes": groups[label], "builtin": label in course.builtin}
+            for label in sorted(groups, key=folded)
+        ],
         "tables": [_row(take, None) for take in course.takes if not take.recording.label],
         "labels": course.model.labels if course.model else (),
+        "poses": sorts.poses(course.model, kind),
+        "holds": sorts.holds(course.model, kind),
         "advice": advice,
-        "fault": course.fault,
+        "faults": course.faults,
         "next": next_step(course),
     }
 
@@ -34,8 +40,8 @@ def next_step(course: Course) -> dict[str, Any] | None:
     usable = Counter(
         label for take in course.takes for label, _ in {(e.label, e.name) for e in take.examples}
     )
-    labels = {take.recording.label or OTHER for take in course.takes} | set(usable)
-    if not (gestures := sorted(labels - {OTHER}, key=lambda label: (usable[label], label))):
+    labels = {take.recording.label or OTHER for take in course.takes} | {*usable, *course.empty}
+    if not (gestures := sorted(labels - {OTHER, *course.builtin}, key=lambda g: (usable[g], g))):
         return None
     if (lacking := ENOUGH_TAKES - usable[gestures[0]]) > 0:
         text = f"Record {lacking} more of {gestures[0]}, so that Gestrel sees how it varies."
@@ -43,20 +49,13 @@ def next_step(course: Course) -> dict[str, Any] | None:
     if OTHER not in labels:
         text = "Record anything else: sit, talk, drink and fidget, so that those are passed over."
         return {"text": text, "label": OTHER, "takes": ENOUGH_TAKES}
-    for advice in _advice(course):
+    for advice in course.model.advice if course.model else ():
         label = min(advice.labels, key=usable.__getitem__)
         text = f"Record {label} again, the way that you mean to use it."
         return {"text": text, "label": label, "takes": 2}
     return None
 
 
-def _advice(course: Course) -> list[Advice]:
-    """The takes of a gesture that is only built in differ on purpose, so none of them is odd."""
-    own = {t.recording.label for t in course.takes if t.recording.person != SYNTHETIC_PERSON}
-    built_in = {take.recording.label for take in course.takes} - own
-    advice = course.model.advice if course.model else ()
-    return [each for each in advice if not (each.example and each.labels[0] in built_in)]
-
-
 def _row(take: Take, oddity: str | None) -> dict[str, Any]:
-    return {"name": take.name, "version": take.version, "warning": take.fault or oddity}
+    known = {"name": take.name, "version": take.version, "photo": take.recording.is_photo}
+    return known | {"warning": take.fault or oddity}

@@ -9,10 +9,11 @@ import cv2
 
 from gestrel.core.frame import Frame, Intrinsics, Kind
 from gestrel.core.track import Sample, Track
-from gestrel.model.examples import main_track, tracks_of
-from gestrel.motion.activity import moving_part
+from gestrel.hands.clips import MOSTLY
+from gestrel.model.examples import main_track
 from gestrel.motion.sampler import SHORTEST_INTERVAL
-from gestrel.spotting.rests import movements
+from gestrel.studio.interval import Interval
+from gestrel.studio.movement import Times, dwells, moving_times
 
 SECONDS = 20.0
 """Time to make a gesture, see it go wrong, and walk to the mouse."""
@@ -22,8 +23,6 @@ MOST_PIXELS = 640 * 480
 """A larger picture is reduced to this, a webcam's usual size."""
 MARGIN = 0.5
 """Seconds of rest kept on either side of a movement, in which the tracker finds the person."""
-SHORTEST_REST = 0.2
-"""Seconds. A movement that ended more lately may only be turning."""
 
 
 class Recent:
@@ -40,7 +39,7 @@ class Recent:
             return self._held[0][0].time if self._held else math.inf
 
     def add(self, frame: Frame, samples: list[Sample]) -> None:
-        if frame.time - self.now < SHORTEST_INTERVAL:
+        if not samples and frame.time - self.now < SHORTEST_INTERVAL:
             return
         frame, self.now = _reduced(frame), frame.time
         with self._lock:
@@ -53,6 +52,10 @@ class Recent:
             ):
                 self._held.popleft()
 
+    def clear(self) -> None:
+        with self._lock:
+            self._held.clear()
+
     def frames(self, start: float, end: float) -> list[Frame]:
         with self._lock:
             return [frame for frame, _ in self._held if start <= frame.time <= end]
@@ -61,28 +64,36 @@ class Recent:
         """The frames of a movement, with a little rest on either side."""
         return self.frames(start - MARGIN, end + MARGIN)
 
-    def movement(self, start: float, end: float = math.inf) -> tuple[float, float] | None:
-        """When the person began and stopped moving within these times; None if they did not."""
-        track = main_track(self._samples(start, end))
-        moving = moving_part(track) if track else None
-        return (float(moving.times[0]), float(moving.times[-1])) if moving else None
+    def movement(self, start: float) -> Times | None:
+        """When the performer began and stopped moving since then; None if they did not."""
+        track = main_track(self._samples(start, math.inf))
+        return moving_times(track) if track else None
 
-    def movements(self) -> list[Track]:
-        """Those that are held from rest to rest, oldest first."""
-        found = []
-        for track in tracks_of(self._samples(-math.inf, math.inf)):
-            spans: list[list[float]] = []
-            for piece in movements(track):
-                if spans and piece.times[0] - spans[-1][1] < MARGIN:
-                    spans[-1][1] = piece.times[-1]
-                else:
-                    spans.append([piece.times[0], piece.times[-1]])
-            found += [
-                track.between(start, end)
-                for start, end in spans
-                if self.start < start and end < self.now - SHORTEST_REST
-            ]
-        return sorted(found, key=lambda track: track.times[-1])
+    def shows_pose(self, start: float) -> bool:
+        """Whether someone has held a raised hand still since about then."""
+        held = (
+            end - begin for _, track in self.tracks(since=start) for begin, end in dwells(track)
+        )
+        return max(held, default=0) >= MOSTLY * (self.now - start)
+
+    def track(self, when: Interval) -> Track:
+        """Timed from its own start, as a clip's is."""
+        track = Track.of(
+            [s for s in self._samples(when.start, when.end) if s.person == when.person]
+        )
+        return Track(track.times - when.start, track.channels)
+
+    def tracks(self, *, since: float) -> list[tuple[int, Track]]:
+        """Each unbroken track, with its person."""
+        runs: dict[int, list[Sample]] = {}
+        for sample in self._samples(since, math.inf):
+            runs.setdefault(sample.tracklet, []).append(sample)
+        return [(run[0].person, Track.of(run)) for run in runs.values()]
+
+    def since(self, start: float) -> list[tuple[float, list[Sample]]]:
+        """Each later frame's time, with its samples."""
+        with self._lock:
+            return [(frame.time, samples) for frame, samples in self._held if frame.time > start]
 
     def _samples(self, start: float, end: float) -> list[Sample]:
         with self._lock:

@@ -2,6 +2,7 @@
 
 import base64
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import cv2
 
-from gestrel.core.frame import Frame
+from gestrel.core.frame import Frame, Kind
 from gestrel.model.examples import LONGEST_OTHER
 from gestrel.sources import open_source
 from gestrel.web.preview import jpeg
@@ -23,18 +24,22 @@ LATEST_POSTER = 2.0
 """Seconds into a take. Decoding further would make a long list slow to appear."""
 
 
-def pictures(path: Path) -> dict[str, Any]:
-    """The times of a take's pictures, and each as a JPEG in base 64."""
-    times, images = [-math.inf], list[str]()
+def take_pictures(path: Path) -> dict[str, Any]:
     with open_source(path) as source:
-        interval = max(INTERVAL, (source.duration or 0) / MOST_PICTURES)
-        for frame in source:
-            if frame.time > LONGEST_OTHER or len(images) > MOST_PICTURES:
-                break
-            if frame.time - times[-1] >= interval:
-                times.append(frame.time)
-                images.append(_text(frame))
-        return {"kind": source.kind, "times": times[1:], "images": images}
+        return pictures(source, source.kind, source.duration or 0)
+
+
+def pictures(frames: Iterable[Frame], kind: Kind, duration: float) -> dict[str, Any]:
+    """The times of a clip's pictures, and each as a JPEG in base 64."""
+    times, images = [-math.inf], list[str]()
+    interval = max(INTERVAL, duration / MOST_PICTURES)
+    for frame in frames:
+        if images and (frame.time - times[1] > LONGEST_OTHER or len(images) > MOST_PICTURES):
+            break
+        if frame.time - times[-1] >= interval:
+            times.append(frame.time)
+            images.append(_text(frame))
+    return {"kind": kind, "times": times[1:], "images": images}
 
 
 @lru_cache(maxsize=512)

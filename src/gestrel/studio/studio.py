@@ -1,6 +1,5 @@
 """The studio's parts, and the path of each frame through them."""
 
-import math
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,24 +9,26 @@ from pathlib import Path
 from typing import Self
 
 from gestrel.analysis.explanation import THRESHOLD
+from gestrel.body import MOST_PEOPLE
 from gestrel.core.errors import DataError, GestrelError, SettingError
 from gestrel.core.frame import Frame, Kind
-from gestrel.model.recipe import Recipe
-from gestrel.motion.dynamics import DYNAMICS
+from gestrel.model.examples import Example
+from gestrel.model.parts import parts_of
+from gestrel.model.training import learn
 from gestrel.outputs import Report
 from gestrel.sources.frames import MILLIMETRE
+from gestrel.studio import builtin
 from gestrel.studio.bindings import Bindings
+from gestrel.studio.choices import Choices
 from gestrel.studio.commands import add_commands
-from gestrel.studio.corrections import Times, missed, overlaps
+from gestrel.studio.corrections import Corrections
 from gestrel.studio.folder import Folder, shown
 from gestrel.studio.keeper import Footage, Keeper
 from gestrel.studio.overview import overview
-from gestrel.studio.recent import Recent
-from gestrel.studio.recorder import Cue, record
-from gestrel.studio.teacher import Course, Take, Teacher
+from gestrel.studio.pipeline import Pipeline
+from gestrel.studio.recorder import Cue, Recording
+from gestrel.studio.teacher import Course, Teacher
 from gestrel.studio.trainer import Trainer
-from gestrel.studio.watch import Moment, Watch
-from gestrel.synth import GESTURES
 from gestrel.web import Preview, Server
 
 MOST_TAKES = 20
@@ -54,33 +55,32 @@ class Studio:
         self.folder = Folder(Path(root))
         self.server = Server(Path(__file__).with_name("static"), port=port)
         self.preview = Preview(self.server)
-        self.watch = Watch(kind)
+        self.pipeline = Pipeline(kind)
+        self.corrections = Corrections(kind, self.pipeline, self.folder.history)
         self.bindings = Bindings(self.folder, self._show_report)
+        self.teacher = Teacher(self.folder, kind)
         self.trainer = Trainer(
-            Teacher(self.folder, kind), on_takes=self._show_takes, on_course=self._show_course
+            self.teacher, on_listed=self._show_listed, on_course=self._show_course
         )
         self.keeper = Keeper(self._save, self._show_unsaved)
-        self._sampler = Recipe().sampler(kind, extra=[DYNAMICS])
-        self._recent = Recent()
+        self._choices = Choices()
         self._saver = ThreadPoolExecutor(1, "saver")
-        self._cues: Iterator[Cue] | None = None
-        self._cue: Cue | None = None
-        self._recorded_until = -math.inf
-        self._corrected: list[Times] = []
-        self._oldest_held: int | None = None
+        self._recording: Recording | None = None
+        self._live: dict[str, object] = {}
         self._cleanup = ExitStack()
         add_commands(self)
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(self.server)
-        self._cleanup.callback(self.bindings.switch_off)
+        self._cleanup.callback(self.bindings.close)
         self._cleanup.callback(self.trainer.stop)
         self._cleanup.callback(self.keeper.save_again)
         self._cleanup.enter_context(self._saver)  # a finished take is saved even on Ctrl-C
         facts = {"folder": str(self.folder.root), "kind": self.kind, "threshold": THRESHOLD}
-        self.server.publish("studio", facts | {"builtin": sorted(GESTURES)})
-        self.server.publish("history", self.folder.history.overview())
-        self.trainer.start()
+        offers = {"builtin": builtin.offered(self.kind), "mostPeople": MOST_PEOPLE}
+        self.server.publish("studio", facts | offers)
+        with self.changing():
+            self.trainer.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -93,64 +93,78 @@ class Studio:
 
     def see(self, frame: Frame) -> None:
         """Take the camera's next frame."""
-        samples = self._sampler.sample(frame)
-        self.preview.show(frame, next((seen.body for seen in self._sampler.observations), None))
-        self._recent.add(frame, samples)
-        self._direct()
-        moments = self.watch.moments
-        model = None if self._cue else self.trainer.course.model
-        for event in self.watch.update(model, frame.time, samples):
-            self.bindings.act(event)
-        oldest = next((m.id for m in self.watch.moments if m.start >= self._recent.start), None)
-        if self.watch.moments is not moments or oldest != self._oldest_held:
-            self._oldest_held = oldest
-            self.server.publish("log", {"moments": self.watch.rows(), "oldestHeld": oldest})
+        self.pipeline.follow(None if self._recording else self.trainer.course.model, self._choices)
+        events = self.pipeline.push(frame, controls=self.bindings.has_controls)
+        self.bindings.act(self.pipeline.state, events)
+        self.preview.show_everyone(frame, self.pipeline.observations)
+        self._show_live("cue", self._next_cue())
+        self._show_live("log", self.pipeline.watch.log())
+        held = [event.label for event in self.pipeline.state.held]
+        self._show_live("meters", {"held": held, "levels": self.bindings.levels()})
 
-    def record(self, label: str, takes: int) -> None:
-        """Start a countdown to the first of several takes."""
+    def explain(self, trouble: str | None) -> None:
+        """Say why no frames come, and let go of all that is held; or that they are back."""
+        self.preview.explain(trouble)
+        if trouble:
+            self.bindings.let_go()
+            self._show_live("meters", {"held": [], "levels": {}})
+
+    def record(self, label: str, takes: int, pose: bool = False) -> None:
+        """Start a countdown to the first of several takes, of a movement or of a held `pose`."""
         label = self.accept(label)
         if not 1 <= takes <= MOST_TAKES:
             raise SettingError("Takes", f"cannot be {takes}", f"Ask for 1 to {MOST_TAKES}")
-        if self._cues:
-            raise SettingError("The camera", "is already recording", "Stop that first")
-        self._cues = self._recording(label, takes)
+        self._check_not_recording()
+
+        def keep(frames: list[Frame]) -> None:
+            with suppress(GestrelError), self.changing():  # the keeper shows it
+                self.keeper.keep(Footage(recording.label, frames))
+
+        def save(frames: list[Frame]) -> None:
+            self._saver.submit(keep, frames)
+
+        self._recording = recording = Recording(self.pipeline.recent, label, takes, save, pose=pose)
 
     def stop(self) -> None:
         """Stop recording. The takes that are finished stay."""
-        self._cues = None
-        self.server.publish("cue", None)
+        self._recording = None
+        self._show_live("cue", None)
 
-    def correct(self, label: str, moment: int = 0) -> None:
-        """Make a movement of the log, or else the one that was missed, into a take of `label`."""
-        label = self.accept(label)
-        settled = [(-math.inf, self._recorded_until), *self._corrected]
-        if moment:
-            found = self.moment(moment)
-            times = found.start, found.end
-            if found.start < self._recent.start:
-                raise DataError("That movement", "is no longer held", "Do it again, and then click")
-            if overlaps(times, self._corrected):
+    def rename(self, label: str, name: str) -> None:
+        """Rename a gesture, with its actions and any takes of it that are still to come."""
+
+        def rename_between_saves() -> None:
+            old = self.accept(label)
+            with self.folder.history.change(f"rename {label} to {name}") as change:
+                new = self.folder.rename(change, old, name)
+                self.bindings.file.rename(change, old, new)
+            if (recording := self._recording) and recording.label == old:
+                recording.label = new
+
+        self._saver.submit(rename_between_saves).result()
+
+    def correct(self, label: str, moment: int) -> None:
+        """Make a movement into a take of `label`, and spot with it before that take is learned."""
+        label, model = self.accept(label), self.trainer.course.model
+        excerpt = self.corrections.example_of(label, moment, model)
+
+        def keep_once() -> None:
+            if any(map(excerpt.when.coincides, self.corrections.corrected())):
                 raise DataError("That movement", "is corrected already", "Undo that first")
-        else:
-            events = [m.event for m in self.watch.moments if m.event]
-            settled += [(event.start, event.end) for event in events if event.label == label]
-            model = self.trainer.course.model
-            times = missed(self._recent, label, model, self.kind, settled=settled)
-        self._show_corrected([*(t for t in self._corrected if t[1] > self._recent.start), times])
-        title = f"correct a movement to {shown(label)}"
-        self.keeper.keep(Footage(label, title, self._recent.around(*times)))
+            self.keeper.keep(Footage(label, excerpt.padded(), excerpt.when))
+
+        self._saver.submit(keep_once).result()
+        if model and parts_of(excerpt.track):
+            example = Example(label, "the correction", excerpt.track)
+            self.trainer.stand_in(learn([example], self.kind, model.recipe, model, like=model))
 
     def undo(self, step: int = 0) -> str:
-        """Take back the last change. If that was a correction, another can be made instead."""
-        title = self.folder.history.undo(step)
-        self._show_corrected(self._corrected[:-1])
-        return title
+        self._check_not_recording()  # it may take back the name that is being recorded
+        return self.folder.history.undo(step)
 
-    def moment(self, number: int) -> Moment:
-        for moment in self.watch.moments:
-            if moment.id == number:
-                return moment
-        raise DataError("That movement", "has left the log", "Choose a later one")
+    def redo(self) -> str:
+        self._check_not_recording()
+        return self.folder.history.redo()
 
     def accept(self, label: str) -> str:
         """Check that the folder can take a new example of this name, and return its label."""
@@ -170,67 +184,67 @@ class Studio:
         try:
             yield
         finally:
-            self.trainer.refresh()
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Take up the folder as it now is."""
+        with self.folder.history.lock:
+            with suppress(SettingError):  # the course shows it
+                self._choices = Choices.of(self.folder.root)
+            self.server.publish("choices", self._choices)
             self.server.publish("history", self.folder.history.overview())
+            self.server.publish("corrected", self.corrections.corrected())
+        self.show_actions()
+        self.trainer.refresh()
 
     def show_actions(self) -> None:
-        try:
-            self.bindings.follow(self.labels)
-        except GestrelError as error:
-            self.bindings.switch_off()
-            self.server.announce("error", f"Actions are switched off. {error}")
-        self.server.publish("actions", self.bindings.overview(self.labels))
+        self.server.publish("actions", self.bindings.follow(self.labels))
 
-    def _direct(self) -> None:
+    def _check_not_recording(self) -> None:
+        if self._recording:
+            raise SettingError("The camera", "is already recording", "Stop that first")
+
+    def _next_cue(self) -> Cue | None:
         """Move a recording on by one frame."""
-        cues = self._cues
-        cue = next(cues, None) if cues else None
-        if cues and cue is None:
-            self._cues = None
-        if cue:
-            self._recorded_until = self._recent.now
-        if cue != self._cue:
-            self._cue = cue
-            self.server.publish("cue", cue)
-
-    def _recording(self, label: str, takes: int) -> Iterator[Cue]:
-        def keep(frames: list[Frame]) -> None:
-            with suppress(GestrelError):  # the keeper shows it
-                self.keeper.keep(Footage(label, f"record a take of {shown(label)}", frames))
-
-        made = yield from record(self._recent, label, takes, lambda f: self._saver.submit(keep, f))
-        self.server.announce("recorded", {"label": label, "made": made, "takes": takes})
+        recording = self._recording
+        cue = next(recording.cues, None) if recording else None
+        if recording and cue is None:
+            self._recording = None
+            self.server.announce("recorded", recording.tally())
+        return cue
 
     def _save(self, footage: Footage) -> None:
-        title, label, unit = footage.title, footage.label, self._depth_unit
-        with self.changing():
-            self.folder.add(title, label, [footage.frames], person="me", depth_unit=unit)
+        deed = "correct a movement to" if footage.when else "record a take of"
+        title = f"{deed} {shown(footage.label)}"
+        step = self.folder.record(title, footage.label, footage.frames, self._depth_unit)
+        if footage.when:
+            self.corrections.note(step, footage.when)
+
+    def _show_live(self, topic: str, news: object) -> None:
+        """Publish what is worked out on every frame, but seldom changes."""
+        if news != self._live.get(topic):
+            self._live[topic] = news
+            self.server.publish(topic, news)
 
     def _show_unsaved(self, takes: int, fault: str | None) -> None:
         if fault:
             self.stop()
         self.server.publish("unsaved", fault and {"takes": takes, "fault": fault})
 
-    def _show_corrected(self, corrected: list[Times]) -> None:
-        self._corrected = corrected
-        self.server.publish("corrected", corrected)
-
-    def _show_takes(self, takes: list[Take]) -> None:
-        """List a new take at once, with what is known of the others, and no advice on what next."""
+    def _show_listed(self, listed: Course) -> None:
+        """List a new take at once, with what is known of the others."""
         course = self.trainer.course
         known = {(take.name, take.version): take for take in course.takes}
-        takes = [known.get((take.name, take.version), take) for take in takes]
+        takes = [known.get((take.name, take.version), take) for take in listed.takes]
         if [id(take) for take in takes] != [id(take) for take in course.takes]:
             self.server.publish("learning", True)
-            self._show(replace(course, takes=takes), next=False)
+        listed = replace(listed, takes=takes, model=course.model)
+        self.server.publish("course", overview(listed, self.kind))
 
     def _show_course(self, course: Course) -> None:
-        self._show(course)
+        self.server.publish("course", overview(course, self.kind))
         self.show_actions()
         self.server.publish("learning", False)
-
-    def _show(self, course: Course, **overrides: object) -> None:
-        self.server.publish("course", overview(course) | overrides)
 
     def _show_report(self, report: Report) -> None:
         self.server.announce("acted", {"text": report.text, "outcome": report.outcome})

@@ -1,7 +1,8 @@
 """Learning a folder again and again, while tracking each file only once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from gestrel.core.errors import DataError, GestrelError
 from gestrel.core.frame import Kind
@@ -12,7 +13,10 @@ from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import learn
 from gestrel.sources import CameraSettings, Recording
+from gestrel.sources.names import escaped
 from gestrel.sources.settings import settings_for
+from gestrel.studio.builtin import borrowed
+from gestrel.studio.choices import Choices
 from gestrel.studio.folder import Folder
 
 
@@ -30,11 +34,19 @@ class Take:
 
 @dataclass(frozen=True, slots=True)
 class Course:
-    """What a folder teaches. `fault` says why it cannot be read or learned at all."""
+    """What a folder teaches.
+
+    Attributes:
+        empty: The gestures whose folders hold no take.
+        builtin: Those that are lent built-in examples.
+        faults: Why some or all of it cannot be read or learned.
+    """
 
     takes: list[Take] = field(default_factory=list)
     model: Model | None = None
-    fault: str | None = None
+    empty: Sequence[str] = ()
+    builtin: Sequence[str] = ()
+    faults: Sequence[str] = ()
 
 
 class Teacher:
@@ -45,27 +57,37 @@ class Teacher:
         self._datasets: dict[Hashable, Dataset] = {}
         self._learned: tuple[Hashable, Model | None] = ((), None)
 
-    def teach(self, on_takes: Callable[[list[Take]], None] = lambda takes: None) -> Course:
-        """Read what is new, and learn if anything changed. `on_takes` hears of the takes first."""
-        takes: list[Take] = []
+    def teach(self, on_listed: Callable[[Course], None] = lambda course: None) -> Course:
+        """Read what is new, and learn if anything changed. `on_listed` hears of the takes first."""
+        course = Course()
         try:
-            recordings = self._folder.recordings()
-            takes = [Take(name, r, _version(r)) for name, r in recordings.items()]
-            on_takes(takes)
-            keys = [_key(take) for take in takes]
-            self._datasets = {k: self._dataset(k, t) for k, t in zip(keys, takes, strict=True)}
-            takes = [self._read(t, self._datasets[k]) for k, t in zip(keys, takes, strict=True)]
-            contents = (*recordings, *keys)
+            listing, lent = self._folder.listing(), Choices.of(self._folder.root).builtin
+            takes = [Take(name, r, _version(r)) for name, r in listing.recordings.items()]
+            course = Course(takes, None, listing.empty, tuple(lent), listing.faults)
+            on_listed(course)
+            keys = [_key(take.recording, take.recording.path) for take in takes]
+            found = {k: self._dataset(k, t.recording) for k, t in zip(keys, takes, strict=True)}
+            self._datasets = found
+            takes = [self._read(take, found[key]) for key, take in zip(keys, takes, strict=True)]
+            course = replace(course, takes=takes)
+            contents = (*listing.recordings, *keys, *lent.items())
             if contents != self._learned[0]:
-                self._learned = contents, self._learn(takes)
+                self._learned = contents, self._learn(takes, lent)
         except GestrelError as error:
-            return Course(takes, None, str(error))
-        return Course(takes, self._learned[1])
+            return replace(course, faults=[*course.faults, str(error)])
+        return replace(course, model=self._learned[1])
 
-    def _dataset(self, key: Hashable, take: Take) -> Dataset:
+    def read_draft(self, draft: Recording) -> Dataset:
+        """Track a file that is about to enter its gesture's folder, and so need not be again."""
+        place = self._folder.root / escaped(draft.label or OTHER) / draft.path.name
+        dataset = read_dataset([draft], Recipe().sampler, settings_for(place, CameraSettings()))
+        self._datasets[_key(draft, place)] = dataset
+        return dataset
+
+    def _dataset(self, key: Hashable, recording: Recording) -> Dataset:
         dataset = self._datasets.get(key)
         if dataset is None or dataset.errors:
-            dataset = read_dataset([take.recording], Recipe().sampler, CameraSettings())
+            dataset = read_dataset([recording], Recipe().sampler, CameraSettings())
         return dataset
 
     def _read(self, take: Take, dataset: Dataset) -> Take:
@@ -79,8 +101,11 @@ class Teacher:
         fault = " ".join(f"{e.cause[:1].upper()}{e.cause[1:]}. {e.remedy}." for e in faults[:1])
         return replace(take, kind=dataset.kind, examples=tuple(examples), fault=fault or None)
 
-    def _learn(self, takes: list[Take]) -> Model | None:
+    def _learn(self, takes: list[Take], lent: Mapping[str, str]) -> Model | None:
         examples = [example for take in takes for example in take.examples]
+        if lent:
+            base = borrowed(lent, self._kind)
+            return learn(examples, self._kind, base.recipe, base)
         if all(example.label == OTHER for example in examples):
             return None
         return learn(examples, self._kind, Recipe())
@@ -96,8 +121,7 @@ def _version(recording: Recording) -> str:
     return f"{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
 
 
-def _key(take: Take) -> Hashable:
-    """Everything that a file's tracks depend on."""
-    recording = take.recording
-    camera = settings_for(recording.path, CameraSettings())
-    return take.version, recording.label == OTHER, recording.spans, camera
+def _key(recording: Recording, place: Path) -> Hashable:
+    """Everything that a file's tracks depend on, when it lies at `place`."""
+    camera = settings_for(place, CameraSettings())
+    return _version(recording), recording.label == OTHER, recording.spans, camera

@@ -3,8 +3,10 @@
 import logging
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
-from gestrel.studio.teacher import Course, Take, Teacher
+from gestrel.model.model import Model
+from gestrel.studio.teacher import Course, Teacher
 
 log = logging.getLogger("gestrel")
 
@@ -13,7 +15,7 @@ class Trainer:
     """Keeps `course` up to date. Changes that arrive during a round share the next one.
 
     Args:
-        on_takes: Hears what the folder holds, as a round begins.
+        on_listed: Hears what the folder holds, as a round begins.
         on_course: Hears each course that no change has overtaken.
     """
 
@@ -21,10 +23,10 @@ class Trainer:
         self,
         teacher: Teacher,
         *,
-        on_takes: Callable[[list[Take]], None],
+        on_listed: Callable[[Course], None],
         on_course: Callable[[Course], None],
     ) -> None:
-        self._teacher, self._on_takes, self._on_course = teacher, on_takes, on_course
+        self._teacher, self._on_listed, self._on_course = teacher, on_listed, on_course
         self._changed = threading.Condition()
         self._asked = self._done = 0
         self._stopped = False
@@ -45,6 +47,10 @@ class Trainer:
             self._asked += 1
             self._changed.notify_all()
 
+    def stand_in(self, model: Model) -> None:
+        """Use a model that was made in haste, until the next round has ended."""
+        self.course = replace(self.course, model=model)
+
     def settled(self) -> Course:
         """Wait for the course of the folder as it is now."""
         with self._changed:
@@ -59,10 +65,10 @@ class Trainer:
                     return
                 asked = self._asked
             try:
-                course = self._teacher.teach(self._on_takes)
+                course = self._teacher.teach(self._on_listed)
             except Exception as error:  # the page must not say "learning" for ever
                 log.exception("Training failed: %r", error)
-                course = Course(self.course.takes, None, f"Training failed: {error!r}")
+                course = replace(self.course, model=None, faults=[f"Training failed: {error!r}"])
             if asked == self._asked:
                 self.course = course
                 self._on_course(course)

@@ -1,20 +1,19 @@
 """Live testing: what the newest model makes of each movement."""
 
 import math
-from collections import deque
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
-from gestrel.analysis.description import Ruler, describe, is_hand_seen
-from gestrel.analysis.differences import differences
 from gestrel.core.event import Event, Verdict
 from gestrel.core.frame import Kind
 from gestrel.core.track import Sample, Track
-from gestrel.draw.entity_plots import block_plot
 from gestrel.model.model import Model
-from gestrel.motion.changes import change_sequences
-from gestrel.motion.entities import salience_entities
+from gestrel.motion.phases import returns
 from gestrel.spotting.stream import EventStream
+from gestrel.studio.folder import SHORTEST_TAKE
+from gestrel.studio.interval import Interval
+from gestrel.studio.recent import Recent
 
 MOST_MOMENTS = 30
 """Rows of the log."""
@@ -26,113 +25,123 @@ SETTLING = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """One movement that was judged, and its event if it was reported as a gesture."""
+    """One row of the log: a movement, and its event if it was reported as a gesture.
+
+    Its `id` never comes to mean another. A movement that goes on to grow gets a second row.
+    """
 
     id: int
-    start: float
-    end: float
+    when: Interval
+    track: Track
     matches: list[Verdict]
-    segment: Track | None
     event: Event | None = None
 
 
 class Watch:
-    """The spotter's last stage alone, so that a new model does not make the tracker start afresh.
+    """Spots with a model that may change at any time, and keeps the log.
 
     Attributes:
         moments: Oldest first. A new list whenever it changes.
+        paused: The last time at which nothing was being spotted.
+        ids: Numbers the rows, and any other movement that the page must be able to name.
     """
 
-    def __init__(self, kind: Kind) -> None:
-        self._kind = kind
+    def __init__(self, kind: Kind, recent: Recent) -> None:
+        self._kind, self._recent = kind, recent
         self._model: Model | None = None
+        self._people = 1
         self._stream: EventStream | None = None
         self._judged: Track | None = None
-        self._unlisted: Track | None = None
-        self._tail: deque[Sample] = deque()
-        self._reported = -math.inf
-        self._count = 0
+        self._unlisted: Interval | None = None
+        self._inherited: list[Interval] = []  # what the models before this one reported
+        self.paused = -math.inf
+        self.ids = count(1)
         self.moments: list[Moment] = []
+        self._logged = self.moments
+        self._log: dict[str, Any] = {"moments": [], "oldestHeld": None}
 
-    def update(self, model: Model | None, time: float, samples: list[Sample]) -> list[Event]:
-        """Take the next frame's samples. Without a model, nothing is spotted."""
-        if model is not self._model:
-            self._take_up(model)
+    @property
+    def held(self) -> list[Event]:
+        return self._stream.held if self._stream else []
+
+    def follow(self, model: Model | None, people: int) -> None:
+        """Spot with this model from now on, or not at all."""
+        if model is None:
+            self.paused = self._recent.now
+        if model is self._model and people == self._people:
+            return
+        self._list()
+        self._model, self._people, self._stream = model, people, None
+        self._inherited = [moment.when for moment in self.moments if moment.event]
+        if model:
+            self._stream = model.event_stream(self._kind, people=people)
+            for time, samples in self._recent.since(max(self._recent.now - CATCH_UP, self.paused)):
+                self._stream.update(time, samples)
+            self._judged = self._stream.judged
+
+    def update(self, time: float, samples: list[Sample], *, sampled: bool) -> list[Event]:
+        """Take the next frame's samples, once `Recent` holds them."""
         if self._stream is None:
             return []
-        self._tail.extend(samples)
-        while self._tail and time - self._tail[0].time > CATCH_UP:
-            self._tail.popleft()
-        events = [event for event in self._stream.update(time, samples) if self._is_new(event)]
-        if (segment := self._stream.judged) and segment is not self._judged:
-            if self._unlisted and self._unlisted.times[-1] <= segment.times[0]:
-                self._list()
-            self._judged = self._unlisted = segment
-        if self._unlisted and (events or time - self._unlisted.times[-1] > SETTLING):
-            self._list()
+        decided = self._stream.update(time, samples, sampled=sampled)
+        events = [e for e in decided if not any(map(_interval(e).coincides, self._inherited))]
         for event in events:
-            self._note(event.start, event.end, [], None, event)
+            self._add(_interval(event), event)
+        segment, performer = self._stream.judged, self._stream.performer
+        if segment and performer and segment is not self._judged:
+            when = Interval.of(segment, performer)
+            if self._unlisted and not self._unlisted.coincides(when):
+                self._list()
+            self._judged, self._unlisted = segment, when
+        if self._unlisted and time - self._unlisted.end > SETTLING:
+            self._list()
         return events
 
-    def rows(self) -> list[dict[str, Any]]:
+    def log(self) -> dict[str, Any]:
+        """The rows, and the oldest of them that can still be corrected."""
+        oldest = next((m.id for m in self.moments if m.when.start >= self._recent.start), None)
+        if self._logged is not self.moments or oldest != self._log["oldestHeld"]:
+            self._logged, self._log = self.moments, {"moments": self._rows(), "oldestHeld": oldest}
+        return self._log
+
+    def _rows(self) -> list[dict[str, Any]]:
+        """A row is `spare` if its movement was then reported after all, in a row of its own."""
         return [
-            {"id": m.id, "start": m.start, "end": m.end, "matches": m.matches, "event": m.event}
-            for m in self.moments
+            {
+                "id": moment.id,
+                "when": moment.when,
+                "matches": moment.matches,
+                "event": moment.event,
+                "spare": not moment.event and self._is_reported(moment.when),
+            }
+            for moment in self.moments
         ]
 
-    def explain(self, moment: Moment, model: Model | None) -> dict[str, Any]:
-        """A movement in words, its entity blocks, and why it fell short of the nearest gesture."""
-        track = moment.segment
-        if track is None or len(track) < 3:
-            return {"words": [], "differences": [], "blocks": None}
-        nearest, unlike, blocks = moment.matches[0], None, None
-        if model and not nearest.accepted:
-            examples = [e.track for e in model.examples if e.label == nearest.label]
-            unlike = differences(track, examples, either_hand=False)
-        if is_hand_seen(track):
-            track = Track(track.times - track.times[0], track.channels)
-            blocks = block_plot(change_sequences(track), salience_entities(track), Ruler.of(track))
-        return {"words": describe(track), "differences": unlike or [], "blocks": blocks}
-
-    def _take_up(self, model: Model | None) -> None:
-        self._list()
-        self._model, self._stream = model, model.event_stream(self._kind) if model else None
-        self._reported = max((m.event.end for m in self.moments if m.event), default=-math.inf)
-        if self._stream is None:
-            self._tail.clear()
-            return
-        for sample in self._tail:
-            self._stream.update(sample.time, [sample])
-        self._judged = self._stream.judged
-
-    def _is_new(self, event: Event) -> bool:
-        """Not one that the model before has already reported."""
-        return (event.start + event.end) / 2 > self._reported
+    def _is_reported(self, when: Interval) -> bool:
+        return any(moment.event and moment.when.coincides(when) for moment in self.moments)
 
     def _list(self) -> None:
-        segment, self._unlisted = self._unlisted, None
-        if segment and self._stream:
-            start, end = segment.times[[0, -1]].tolist()
-            self._note(start, end, self._stream.verdicts(segment), segment)
-
-    def _note(
-        self,
-        start: float,
-        end: float,
-        matches: list[Verdict],
-        segment: Track | None,
-        event: Event | None = None,
-    ) -> None:
-        """A movement is judged again as it grows and once more when reported, but gets one row."""
-        same = [m for m in self.moments if m.start < end and start < m.end]
-        if event is None and any(m.event for m in same):
+        """Give a row to what is new in the movement that was last judged."""
+        when, self._unlisted = self._unlisted, None
+        if when is None or self._is_reported(when):
             return
-        same = [m for m in same if m.event is None]
+        earlier = [moment for moment in self.moments if moment.when.coincides(when)]
+        if when.end - max((m.when.end for m in earlier), default=when.start) >= SHORTEST_TAKE:
+            # A movement that has not come back may be the first half of this one.
+            start = max((m.when.end for m in earlier if returns(m.track)), default=when.start)
+            self._add(Interval(start, when.end, when.person))
+
+    def _add(self, when: Interval, event: Event | None = None) -> None:
+        assert self._model
+        track = self._recent.track(when)
+        matches = self._model.matches(track or None, self._kind)
         if event:
             own = Verdict(event.label, True, event.confidence)
-            rivals = [v for m in same[-1:] for v in m.matches if v.label != event.label]
-            matches, segment = [own, *rivals], same[-1].segment if same else None
-        self._count += 1
-        moment = Moment(same[0].id if same else self._count, start, end, matches, segment, event)
-        others = [m for m in self.moments if all(m is not s for s in same)]
-        self.moments = [*others, moment][-MOST_MOMENTS:]
+            matches = [own, *(match for match in matches if match.label != event.label)]
+        if matches:
+            moment = Moment(next(self.ids), when, track, matches, event)
+            self.moments = [*self.moments, moment][-MOST_MOMENTS:]
+
+
+def _interval(event: Event) -> Interval:
+    return Interval(event.start, event.end, event.person)

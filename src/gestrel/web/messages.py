@@ -36,6 +36,8 @@ def arguments_for(handler: Callable[..., Any], body: bytes) -> dict[str, Any]:
 def _fits(value: Any, annotation: Any) -> bool:
     if annotation is float:
         return type(value) in (int, float) and math.isfinite(value)
+    if annotation == list[str]:
+        return type(value) is list and all(type(item) is str for item in value)
     return annotation not in (str, int, bool, list, dict) or type(value) is annotation
 
 

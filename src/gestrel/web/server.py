@@ -71,8 +71,8 @@ class Server:
     def command(self, name: str, handler: Callable[..., Any]) -> None:
         """Answer the page's `call(name, {...})` with `handler(**{...})`, run in a worker thread.
 
-        Arguments annotated str, int, float, bool, list or dict are checked. The result goes back
-        as JSON, and a GestrelError becomes the message of the page's exception.
+        Arguments annotated str, int, float, bool, list, list[str] or dict are checked. The result
+        goes back as JSON, and a GestrelError becomes the message of the page's exception.
         """
 
         async def answer(request: web.Request) -> web.Response:

@@ -7,7 +7,6 @@ import { call, on } from "./shared/link.js";
 const BEEP = { seconds: 0.15, loudness: 0.15, hertz: { go: 880, countdown: 440 } };
 
 let current = null;
-let opener = null;
 let speaker = null;
 
 const stop = reporting(() => call("stop"));
@@ -24,7 +23,12 @@ function beep(hertz) {
   tone.stop(speaker.currentTime + 2 * BEEP.seconds);
 }
 
-function words({ label, take, phase, seconds, missed }) {
+function words({ label, take, phase, seconds, missed, pose }) {
+  if (pose && label !== OTHER) {
+    if (phase === "go") return ["Hold it", "Keep your hand up and still."];
+    if (missed) return [seconds, "No still hand was seen. Bring it closer."];
+    return [seconds, take > 1 ? "Got it. The same pose, turned or moved a little." : "Show the pose to the camera."];
+  }
   if (phase === "countdown") {
     if (missed) return [seconds, "No whole movement was seen. Once more."];
     return [seconds, take > 1 ? "Got it. Back to rest for the next." : "Get ready, with your hands at rest."];
@@ -39,25 +43,22 @@ on("cue", (cue) => {
   current = cue;
   $("#cue").hidden = !cue;
   document.body.classList.toggle("recording", Boolean(cue));
-  if (!cue) {
-    if (before) opener?.focus({ preventScroll: true });
-    return;
-  }
+  if (!cue) return;
   if (cue.phase !== before?.phase) beep(BEEP.hertz[cue.phase]);
   $("#cue").className = cue.phase;
   $("#cue-title").textContent = `${shown(cue.label)} · take ${cue.take} of ${cue.takes}`;
   [$("#cue-word").textContent, $("#cue-note").textContent] = words(cue);
   if (!before) {
-    opener = document.activeElement;
     scrollTo(0, 0);
     $("#stop").focus({ preventScroll: true });
   }
 });
 
-on("recorded", ({ label, made, takes }) => {
+on("recorded", ({ label, made, takes, pose }) => {
   const done = `Recorded ${counted(made, "take")} of ${shown(label)}.`;
   if (made === takes) return toast(done, { buttons: [link("Test it", "test")] });
-  toast(`${done} No movement was seen in the last attempts. Keep your head, shoulders and hands in view.`, { error: true });
+  const why = pose ? "No still hand was seen in the last attempts. Keep all of it in view." : "No movement was seen in the last attempts. Keep your hands in view.";
+  toast(`${done} ${why}`, { error: true });
 });
 
 $("#stop").onclick = stop;

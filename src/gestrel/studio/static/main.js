@@ -1,10 +1,14 @@
-// The frame of the page: preview, tabs, status and undo.
+// The frame of the page: tabs, status and undo.
 
 import { counted, redo, undo } from "./common.js";
-import { $, reporting, toast } from "./shared/dom.js";
+import { $, reporting } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
-import { mountPreview } from "./shared/preview.js";
+import "./additions.js";
+import "./binding.js";
+import "./correct.js";
 import "./cue.js";
+import "./focus.js";
+import "./scene.js";
 import "./teach.js";
 import "./test.js";
 import "./use.js";
@@ -42,7 +46,6 @@ for (const [index, tab] of tabs.entries()) {
 }
 select(tabs.find((tab) => panelOf(tab) === sessionStorage.panel) ?? tabs[0]);
 
-mountPreview($("#preview"));
 on("studio", ({ folder, kind }) => {
   Object.assign($("#folder"), { textContent: folder.split(/[\\/]/).at(-1), title: folder });
   document.body.dataset.kind = kind;
@@ -51,14 +54,12 @@ on("connected", (connected) => showStatus({ connected }));
 on("learning", (learning) => showStatus({ learning }));
 on("course", ({ labels }) => showStatus({ labels }));
 on("history", (history) => {
-  Object.assign($("#undo"), { disabled: !history.undo, title: history.undo ? `Undo: ${history.undo}` : "" });
-  Object.assign($("#redo"), { hidden: !history.redo, title: `Redo: ${history.redo}` });
+  for (const way of ["undo", "redo"]) Object.assign($(`#${way}`), { disabled: !history[way], title: history[way] ?? "" });
 });
 on("unsaved", (unsaved) => {
   $("#unsaved").hidden = !unsaved;
   if (unsaved) $("#unsaved p").textContent = `Not saved yet, but held in memory: ${counted(unsaved.takes, "take")}. ${unsaved.fault}`;
 });
-on("error", (message) => toast(message, { error: true }));
 
 $("#undo").onclick = () => undo();
 $("#redo").onclick = redo;

@@ -1,16 +1,14 @@
 // One take: replay it, trim it, move it to another gesture or delete it.
 
 import { change, offer, shown } from "./common.js";
+import { Film } from "./film.js";
 import { $, reporting } from "./shared/dom.js";
 import { call } from "./shared/link.js";
-import { paint } from "./shared/preview.js";
 
 const dialog = $("#player");
 const [start, end] = [$("#trim-start"), $("#trim-end")];
-const LINGER_MS = 700;
 
 let film = null;
-let timer = 0;
 
 export const play = reporting(async (take, label, labels) => {
   const act = (command, args, done) => {
@@ -18,6 +16,7 @@ export const play = reporting(async (take, label, labels) => {
     change(command, { take: take.name, ...args }, done);
   };
   film = null;
+  for (const control of dialog.querySelectorAll(".slider, #trim")) control.hidden = take.photo;
   $("#player-title").textContent = take.name;
   Object.assign($("#player-warning"), { textContent: take.warning, hidden: !take.warning });
   $("#player-picture").getContext("2d", { alpha: false }).reset();
@@ -30,33 +29,18 @@ export const play = reporting(async (take, label, labels) => {
     act("trim", { start: film.times[start.value], end: film.times[end.value] }, `Trimmed ${take.name}.`);
   dialog.showModal();
 
-  const loaded = await call("pictures", { take: take.name });
-  const images = await Promise.all(loaded.images.map(decoded));
+  const loaded = await Film.of(await call("pictures", { take: take.name }));
   if (!dialog.open || $("#player-title").textContent !== take.name) return;
-  film = { ...loaded, images };
-  start.max = end.max = images.length - 1;
+  film?.stop();
+  film = loaded;
+  start.max = end.max = film.last;
   [start.value, end.value] = [0, end.max];
   showTrim();
-  show(0);
+  film.play($("#player-picture"));
 });
 
-async function decoded(jpeg) {
-  const image = Object.assign(new Image(), { src: `data:image/jpeg;base64,${jpeg}` });
-  await new Promise((resolve) => (image.onload = resolve));
-  return image;
-}
-
-/** Show one picture, and go on around the part that is kept. */
-function show(index, linger = 0) {
-  clearTimeout(timer);
-  if (!dialog.open || !film) return;
-  paint($("#player-picture"), film.images[index], film.kind);
-  const last = index >= end.valueAsNumber;
-  const wait = last ? LINGER_MS : 1000 * (film.times[index + 1] - film.times[index]);
-  timer = setTimeout(() => show(last ? start.valueAsNumber : index + 1), Math.max(wait, linger));
-}
-
 function showTrim() {
+  [film.first, film.last] = [start.valueAsNumber, end.valueAsNumber];
   for (const slider of [start, end]) slider.nextElementSibling.value = `${film.times[slider.value].toFixed(1)} s`;
   $("#trim").disabled = start.value === start.min && end.value === end.max;
 }
@@ -66,6 +50,7 @@ for (const slider of [start, end]) {
     if (!film) return;
     if (start.valueAsNumber > end.valueAsNumber) start.value = end.value = slider.value;
     showTrim();
-    show(slider.valueAsNumber, LINGER_MS);
+    film.play($("#player-picture"), slider.valueAsNumber, { linger: true });
   };
 }
+dialog.onclose = () => film?.stop();

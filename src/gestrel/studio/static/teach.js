@@ -1,16 +1,24 @@
-// The Teach panel: gestures and their takes, advice, and the ways to add more.
+// The Teach panel: gestures and their takes, and advice.
 
-import { OTHER, ask, change, counted, link, shown } from "./common.js";
+import { OTHER, ask, change, counted, draw, link, once, shown, submitting } from "./common.js";
 import { play } from "./player.js";
-import { $, fill, h, reporting, toast } from "./shared/dom.js";
-import { call, on, post } from "./shared/link.js";
+import { $, h } from "./shared/dom.js";
+import { call, on } from "./shared/link.js";
 
-let course = { gestures: [] };
-let builtin = [];
+const HOW = {
+  movement: "On “Go”, do it once and rest. Each take trims itself, and the next one follows.",
+  pose: "Show the pose and hold it still. Turn your hand a little between takes.",
+};
+
+let course = null;
+let learning = true;
 let posters = new Map();
 
 const labels = () => [...course.gestures.map(({ label }) => label).filter((l) => l !== OTHER), OTHER];
-const record = reporting((label, takes = Number($("#takes").value)) => call("record", { label, takes }));
+const record = once((label, takes = Number($("#takes").value)) => {
+  const pose = course.labels.includes(label) ? course.poses.includes(label) : $("#sort").value === "pose";
+  return call("record", { label, takes, pose });
+});
 
 function button(text, label, onclick, style = "quiet") {
   const name = `${text} ${shown(label)}`;
@@ -38,44 +46,57 @@ function takeButton(take, label) {
   return h("button", attributes, posters.get(take.name + take.version), h("span", {}, title));
 }
 
-function card({ label, takes }) {
+function card({ label, takes = [], builtin = false, exists }) {
   const other = label === OTHER;
+  const count = [builtin && "built in", (takes.length > 0 || !builtin) && counted(takes.length, "take")].filter(Boolean).join(" + ");
   const heading = h(
     "div",
     { class: "row" },
-    h("h3", { class: "grow" }, other ? "Anything else" : label, " ", h("small", {}, counted(takes.length, "take"))),
+    h("h3", { class: "grow" }, other ? "Anything else" : label, " ", h("small", {}, count)),
     !other && button("Rename", label, () => rename(label)),
-    takes.length > 0 && button("Delete", label, () => change("delete_gesture", { label }, `Deleted ${shown(label)}.`)),
+    exists && button("Delete", label, () => change("delete_gesture", { label }, `Deleted ${shown(label)}.`)),
     button("Record", label, () => record(label), ""),
   );
   const body = takes.length
     ? h("div", { class: "takes" }, takes.map((take) => takeButton(take, label)))
-    : h("p", { class: "muted" }, "Everyday movement that should never count as a gesture.");
+    : other && h("p", { class: "muted" }, "Everyday movement that should never count as a gesture.");
   return h("article", { class: "card stack", "data-label": label }, heading, body);
 }
 
-function note(style, text, action) {
-  return h("div", { class: `note row ${style}` }, h("p", { class: "grow" }, text), action);
+function note({ style, text, take, next, isReady }) {
+  return h(
+    "div",
+    { class: `note row ${style}` },
+    h("p", { class: "grow" }, text),
+    take && h("button", { class: "small", "data-key": `look ${take.name}`, onclick: () => play(take, take.label, labels()) }, "Look"),
+    next && h("button", { class: "small primary", "data-key": "next", onclick: () => record(next.label, next.takes) }, "Record now"),
+    isReady && link("Test it", "test"),
+  );
 }
 
-function showCourse() {
-  const takes = course.gestures.flatMap(({ label, takes }) => takes.map((take) => ({ ...take, label })));
+/** There is always exactly one, in a place of fixed height, so that the cards below stay put. */
+function nextStep() {
+  if (learning) return { style: "", text: "Learning your gestures…" };
+  if (course.next) return { style: "next", text: course.next.text, next: course.next };
+  if (course.labels.length) return { style: "good", text: "That is enough to go on.", isReady: true };
+  return { style: "next", text: "Record a gesture of your own, or add some built-in ones." };
+}
+
+function show() {
+  if (!course) return;
+  const { gestures, faults, advice, tables } = course;
+  const takes = gestures.flatMap(({ label, takes }) => takes.map((take) => ({ ...take, label })));
   posters = new Map(takes.map((t) => [t.name + t.version, posters.get(t.name + t.version) ?? poster(t)]));
-  const takesOf = (label) => course.gestures.find((gesture) => gesture.label === label)?.takes ?? [];
-  const look = (take) => h("button", { class: "small", onclick: () => play(take, take.label, labels()) }, "Look");
-  const { next, fault, advice, tables } = course;
-  const ready = next === null && course.labels.length > 0 && !fault;
-  const go = next && h("button", { class: "small primary", "data-key": "next", onclick: () => record(next.label, next.takes) }, "Record now");
-  fill(
-    $("#advice"),
-    fault && note("bad", fault),
-    next ? note("next", next.text, go) : ready && note("good", "That is enough to go on.", link("Test it", "test")),
-    takes.filter((take) => take.warning).map((take) => note("warn", named(take), look(take))),
-    advice.filter(({ example }) => !takes.some(({ name }) => name === example)).map(({ message }) => note("warn", message)),
-    tables.map((table) => note(table.warning ? "warn" : "", table.warning ? named(table) : `${table.name} is learned from its table.`)),
-  );
-  fill($("#gestures"), labels().map((label) => card({ label, takes: takesOf(label) })));
-  $("#how").hidden = takes.length > 0;
+  const gestureOf = (label) => gestures.find((gesture) => gesture.label === label);
+  draw($("#faults"), faults.map((text) => ({ style: "bad", text })), note);
+  draw($("#advice"), [nextStep()], note);
+  draw($("#gestures"), labels().map((label) => ({ label, ...gestureOf(label), exists: Boolean(gestureOf(label)) })), card);
+  const remarks = [
+    ...takes.filter((take) => take.warning).map((take) => ({ style: "warn", text: named(take), take })),
+    ...advice.filter(({ example }) => !takes.some(({ name }) => name === example)).map(({ message }) => ({ style: "warn", text: message })),
+    ...tables.map((table) => (table.warning ? { style: "warn", text: named(table) } : { style: "", text: `${table.name} is learned from its table.` })),
+  ];
+  draw($("#remarks"), remarks, note);
 }
 
 function named({ name, warning }) {
@@ -90,68 +111,22 @@ async function rename(label) {
   }
 }
 
-async function upload(files, label) {
-  if (!files.length) return;
-  if (label === undefined) {
-    const input = h("input", { value: $("#name").value, list: "known", required: true, "aria-label": "Gesture" });
-    const known = h("datalist", { id: "known" }, labels().map((label) => h("option", { value: shown(label) })));
-    const help = h("p", { class: "muted" }, "Each video should show one performance.");
-    if (!(await ask(`Which gesture is in ${counted(files.length, "video")}?`, "Add", input, known, help))) return;
-    label = input.value;
-  }
-  for (const file of files) {
-    await reporting(async () => {
-      await call("offer", { name: file.name, size: file.size, label });
-      toast(`Reading ${file.name}…`);
-      await post(`upload?${new URLSearchParams({ label, name: file.name })}`, file);
-      toast(`Added ${file.name} to ${shown(label)}.`);
-    })();
-  }
-}
+const showHow = () => ($("#how").textContent = HOW[$("#sort").value]);
 
-const addBuiltin = reporting(async () => {
-  const boxes = builtin.map((value) => h("input", { type: "checkbox", value }));
-  const help = "Each adds three takes by a synthetic figure. Add your own to make it yours.";
-  const choices = h("div", { class: "choices" }, boxes.map((box) => h("label", { class: "row" }, box, box.value)));
-  if (!(await ask("Built-in gestures", "Add", h("p", { class: "muted" }, help), choices))) return;
-  for (const { value } of boxes.filter((box) => box.checked)) {
-    toast(`Filming ${value}…`);
-    await change("add_builtin", { gesture: value }, `Added ${value}.`);
-  }
-});
-
-on("studio", (studio) => (builtin = studio.builtin));
+on("studio", ({ kind }) => ($("#sort").hidden = kind !== "colour"));
 on("course", (news) => {
-  if (!course.labels && !news.gestures.length) $("#name").focus({ preventScroll: true });
+  if (!course && !news.gestures.length) $("#name").focus({ preventScroll: true });
   course = news;
-  showCourse();
+  show();
+});
+on("learning", (news) => {
+  learning = news;
+  show();
 });
 
-$("#new").onsubmit = reporting(async (event) => {
-  event.preventDefault();
-  await call("record", { label: $("#name").value, takes: Number($("#takes").value) });
+submitting($("#new"), async () => {
+  await call("record", { label: $("#name").value, takes: Number($("#takes").value), pose: $("#sort").value === "pose" });
   $("#name").value = "";
 });
-$("#add-builtin").onclick = addBuiltin;
-$("#add-videos").onclick = () => $("#files").click();
-$("#files").onchange = ({ target }) => {
-  upload([...target.files]);
-  target.value = "";
-};
-
-let target = null;
-function aim(card) {
-  target?.classList.remove("target");
-  target = card;
-  target?.classList.add("target");
-}
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  aim(event.target.closest?.("[data-label]"));
-});
-addEventListener("dragleave", () => aim(null));
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  aim(null);
-  upload([...event.dataTransfer.files], event.target.closest?.("[data-label]")?.dataset.label);
-});
+$("#sort").onchange = showHow;
+showHow();
