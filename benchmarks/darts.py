@@ -1,6 +1,7 @@
-"""How well the dart game notices a throw, and how well it measures one."""
+"""How well the dart game notices a throw, how well it measures one, and where darts land."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -13,7 +14,9 @@ from benchmarks.findings import COUNT, SHARE, Case, Failure, Figure, Findings
 from benchmarks.protocols import by_person
 from gestrel import Model
 from gestrel.core.frame import Kind
+from gestrel.darts.board import MISS
 from gestrel.darts.calibration import Calibration
+from gestrel.darts.dart import Dart, unpractised
 from gestrel.darts.figure import FPS, Manner, calibration_of, stage
 from gestrel.darts.flight import Launch
 from gestrel.darts.release import Release
@@ -37,15 +40,22 @@ ERRORS = (("release", "{:.1f} frames", 2), ("direction", "{:.1f}°", 5), ("speed
 """With the form and the goal of each."""
 SAME_THROW = 0.5
 """Seconds from a true release within which a reported one is that throw."""
+TURNED = 10
+"""Degrees by which a throw is turned, to see whether aim matters."""
+CENTIMETRES = "{:.1f} cm"
 
 
 def throws(bench: Bench, folder: str, goals: tuple[int, int] | tuple[None, None]) -> Findings:
     """`darts` on each UTD person's stream: `throw` against all but the other sports."""
     model, found, missed, false = gestrel.load("builtin"), 0, [], []
     clips = [clip for clip in bench.clips(folder) if clip.label not in OTHER_SPORTS]
-    for stream in (shuffled(own) for own, _ in by_person(clips)):
+    thrown: dict[str, list[Release]] = {}
+    for own, _ in by_person(clips):
+        stream = shuffled(own)
         unclaimed = [span for span in stream.spans if span.label == "throw"]
-        for release in Thrower(model, stream.kind, Calibration()).watch(stream.frames()):
+        releases = list(Thrower(model, stream.kind, Calibration()).watch(stream.frames()))
+        thrown[own[0].person] = releases
+        for release in releases:
             span = next(span for span in stream.spans if release.time < span.end)
             if span in unclaimed:
                 unclaimed.remove(span)
@@ -56,6 +66,35 @@ def throws(bench: Bench, folder: str, goals: tuple[int, int] | tuple[None, None]
     yield Figure(f"{folder}: throws found, of {found + len(missed)}", found, COUNT, least=goals[0])
     yield Figure("false throws", len(false), COUNT, most=goals[1])
     yield from missed + false
+    *chosen_on, kept_apart = sorted(thrown)
+    yield from _landings(", ".join(chosen_on), [thrown[person] for person in chosen_on])
+    yield from _landings(f"{kept_apart}, kept apart", [thrown[kept_apart]])
+
+
+def _landings(people: str, streams: Sequence[Sequence[Release]]) -> Findings:
+    """Where `--json` puts their darts, with no warm-up and no calibration."""
+    darts = [dart for releases in streams for dart in unpractised(releases)]
+    if not darts:
+        return
+    firsts = [next(unpractised([dart.release])) for dart in darts]
+    yield Figure(f"{people}: on the board, of {len(darts)}", _on_board(darts), least=0.8)
+    yield Figure("  if each were their first dart", _on_board(firsts), least=0.8)
+    misses = [100 * np.hypot(*dart.flight.landing) for dart in darts]
+    yield Figure("  median distance from the bull", np.median(misses), CENTIMETRES)
+    shifts = [_shift(releases[: n + 1]) for releases in streams for n in range(len(releases))]
+    yield Figure(f"  median shift for {TURNED}° of aim", 100 * np.median(shifts), CENTIMETRES)
+
+
+def _on_board(darts: Sequence[Dart]) -> float:
+    return sum(dart.bed != MISS for dart in darts) / len(darts)
+
+
+def _shift(releases: Sequence[Release]) -> float:
+    """Metres to the right that the last dart moves, if that throw alone is turned."""
+    *earlier, last = releases
+    turned = replace(last, hand=replace(last.hand, azimuth=last.hand.azimuth + TURNED))
+    before, after = ([*unpractised([*earlier, throw])][-1] for throw in (last, turned))
+    return after.flight.landing[0] - before.flight.landing[0]
 
 
 def throws_release(bench: Bench) -> Findings:

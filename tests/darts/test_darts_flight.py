@@ -6,9 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gestrel.darts.board import MISS
 from gestrel.darts.calibration import Calibration
+from gestrel.darts.dart import unpractised
 from gestrel.darts.flight import Launch
 from gestrel.darts.knack import Knack
+from gestrel.darts.release import Release
 
 quickly = settings(derandomize=True, deadline=None, max_examples=40)
 angles = st.floats(-40, 40)
@@ -67,3 +70,39 @@ def test_an_unsteady_player_gets_a_gentler_response_and_can_still_reach_a_double
 
     assert fitted(15).response < fitted(5).response < fitted(1).response
     assert fitted(15).dart(replace(HAND, azimuth=25)).landing[0] > 0.166
+
+
+def unpractised_darts(hands, person=1):
+    return list(unpractised(Release(0, hand, person) for hand in hands))
+
+
+@quickly
+@given(st.floats(0.7, 5), st.floats(-20, 20), st.floats(-30, 35), st.floats(-0.6, 0.6))
+def test_without_a_warm_up_any_arm_hits_the_board_from_the_first(speed, azimuth, elevation, y):
+    wobbles = np.random.default_rng(0).normal(0, (0.1, 3, 3), (20, 3))
+    hands = [
+        Launch((0.2, y, 3), speed * (1 + harder), azimuth + right, elevation + up)
+        for harder, right, up in wobbles
+    ]
+    assert MISS not in [dart.bed for dart in unpractised_darts(hands)]
+
+
+@pytest.mark.parametrize("earlier", [0, 1, 4, 20])
+def test_without_a_warm_up_the_dart_still_follows_the_aim(earlier):
+    left, right = (
+        unpractised_darts([HAND] * earlier + [replace(HAND, azimuth=azimuth)])[-1].flight.landing[0]
+        for azimuth in (-15, 5)
+    )
+    assert right - left > (0.05 if earlier else 0.025)
+
+
+def test_two_turns_at_one_spot_do_not_drift_back_to_the_bull():
+    darts = unpractised_darts([HAND] * 15 + [replace(HAND, azimuth=4)] * 6)[15:]
+    assert [dart.flight.landing[0] for dart in darts] == pytest.approx([0.135] * 6, abs=0.01)
+
+
+def test_each_person_has_their_own_usual_throw():
+    other = replace(HAND, elevation=40)
+    releases = [Release(0, hand, who) for _ in range(8) for who, hand in enumerate((HAND, other))]
+    for dart in list(unpractised(releases))[2:]:
+        assert dart.bed.name == "Bull"

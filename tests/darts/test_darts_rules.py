@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -19,8 +20,8 @@ def played(darts, mode="301", players=1):
     return game
 
 
-def needing(score):
-    game = Game("301", 1)
+def needing(score, **options):
+    game = Game("301", 1, **options)
     game.scores[0] = game.turn.before = score
     return game
 
@@ -64,7 +65,7 @@ def test_the_rings_multiply_their_sectors_number(angle):
 
 def test_a_nine_dart_finish_wins_501_and_later_darts_change_nothing():
     game = played("T20 T20 T20 T20 T20 T20 T20 T19 D12 T20", "501")
-    assert (game.winner, game.scores, game.thrown) == (0, [0], [9])
+    assert (game.winner, game.scores, game.thrown(0)) == (0, [0], 9)
     assert game.average(0) == 167
 
 
@@ -73,12 +74,12 @@ def test_too_many_or_leaving_one_or_no_double_is_a_bust(dart):
     game = needing(40)
     game.throw(Bed(20))
     game.throw(NAMED[dart])
-    assert (game.turn.bust, game.scores, game.winner) == (True, [40], None)
+    assert (game.turns[-1].bust, game.scores, game.winner) == (True, [40], None)
 
 
 def test_a_bust_ends_the_turn():
     game = played("T20 T20 T20 1 1 1 T20 T20", players=2)
-    assert (game.scores, game.player) == ([121, 298], 1)
+    assert (game.scores, game.turn.player) == ([121, 298], 1)
 
 
 def test_the_bull_is_a_double_and_the_outer_bull_is_not():
@@ -90,7 +91,7 @@ def test_the_bull_is_a_double_and_the_outer_bull_is_not():
 
 def test_practice_counts_up_and_four_players_take_turns():
     game = played("T20 " * 3 + "1 " * 3 + "Miss " * 3 + "Bull " * 3 + "5", "practice", 4)
-    assert (game.scores, game.player) == ([185, 3, 0, 150], 0)
+    assert (game.scores, game.turn.player) == ([185, 3, 0, 150], 0)
 
 
 def test_every_suggested_checkout_wins_and_only_the_known_scores_have_none():
@@ -109,17 +110,47 @@ def test_every_suggested_checkout_wins_and_only_the_known_scores_have_none():
 def test_any_game_keeps_to_the_rules(players, beds):
     game = Game("301", players)
     for bed in beds:
-        player, before = game.player, list(game.scores)
+        player, turn, before = game.turn.player, game.turn, list(game.scores)
         game.throw(bed)
-        before[player] = game.turn.before if game.turn.bust else before[player] - bed.score
+        before[player] = turn.before if turn.bust else before[player] - bed.score
         assert game.scores == before
-        assert len(game.turn.beds) <= 3
+        assert len(turn.beds) <= 3
         if game.winner is not None:
             assert (game.winner, game.scores[player], bed.times) == (player, 0, 2)
             break
         assert min(game.scores) >= 2
-        passes = game.turn.bust or len(game.turn.beds) == 3
-        assert game.player == (player + passes) % players
+        passes = turn.bust or len(turn.beds) == 3
+        assert game.turn.player == (player + passes) % players
+
+
+@quickly
+@given(st.integers(2, 4), st.lists(st.integers(0, 3), min_size=30, max_size=60))
+def test_whoever_steps_up_nobody_gains_a_turn(players, steps):
+    game = Game("practice", players)
+    for player in steps:
+        if player in game.waiting:
+            game.step_up(player)
+        game.throw(MISS)
+        order = [turn.player for turn in game.turns]
+        visits = [order.count(player) for player in range(players)]
+        assert max(visits) - min(visits) <= 1
+        assert all(one != other for one, other in pairwise(order))
+
+
+@pytest.mark.parametrize("score", [1, 19, 25, 57, 159, 180])
+def test_straight_out_finishes_on_any_bed(score):
+    game = needing(score, straight_out=True)
+    for bed in game.checkout:
+        game.throw(bed)
+    assert game.winner == 0
+
+
+def test_eight_rounds_go_to_the_higher_score_and_a_tie_to_another_round():
+    assert played("1 " * 47, "rounds", 2).winner is None
+    assert played("1 " * 47 + "Miss", "rounds", 2).winner == 0
+    tied = played("1 " * 48, "rounds", 2)
+    assert (tied.winner, tied.round) == (None, 9)
+    assert played("1 " * 53 + "2", "rounds", 2).winner == 1
 
 
 @pytest.mark.parametrize(("mode", "players"), [("cricket", 1), ("301", 0), ("301", 5)])

@@ -14,7 +14,7 @@ from gestrel.darts.calibration import LIMITS, Calibration
 from gestrel.darts.evening import Evening
 from gestrel.darts.memory import Memory
 from gestrel.darts.release import Release
-from gestrel.darts.thrower import Thrower
+from gestrel.darts.thrower import Refusal, Thrower
 from gestrel.sources import Source
 from gestrel.web import Camera, Preview, Server
 
@@ -41,8 +41,8 @@ class App:
         self.evening = evening = Evening(memory, self.camera.source.kind)
         self._thrower = Thrower(model, self.camera.source.kind, evening.calibration)
         self._lock = threading.Lock()
-        for command in (evening.show, evening.start, evening.skip, evening.undo):
-            self.server.command(command.__name__, self._changing(command))
+        for name in ("show", "start", "rematch", "skip", "step_up", "undo"):
+            self.server.command(name, self._changing(getattr(evening, name)))
         self.server.command("calibrate", self._changing(self._calibrate))
         self.server.command("measure", self._measure)
 
@@ -56,10 +56,10 @@ class App:
             yield
 
     def throw(self, release: Release) -> None:
-        """Score a dart, and show it."""
+        """Score a dart and show it, or show why it was not counted."""
         try:
-            self._changing(self.evening.throw)(release)
-        except OutputError as error:  # a knack that cannot be saved still serves tonight
+            self._changing(self._throw)(release)
+        except OutputError as error:  # a game that cannot be saved still goes on
             self.server.announce("problem", str(error))
 
     def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
@@ -77,12 +77,19 @@ class App:
 
     def _see(self, frame: Frame) -> None:
         self._thrower.calibration = self.evening.calibration
-        if release := self._thrower.push(frame):
-            self.throw(release)
-        self._preview.show(frame, self._thrower.body)
+        match self._thrower.push(frame):
+            case Release() as release:
+                self.throw(release)
+            case Refusal(person) if self.evening.awaits(person):
+                self.server.announce("uncounted", "unrecognised")
+        self._preview.show_everyone(frame, self._thrower.people)
 
-    def _calibrate(self, calibration: dict) -> None:
-        self.evening.calibrate(_calibration(calibration))
+    def _throw(self, release: Release) -> None:
+        if self.evening.is_playing and not self.evening.throw(release):
+            self.server.announce("uncounted", "out_of_turn")
+
+    def _calibrate(self, calibration: dict, warm_up: bool = False) -> None:
+        self.evening.calibrate(_calibration(calibration), warm_up=warm_up)
 
     def _measure(self, calibration: dict, height: float) -> Calibration:
         head = self._thrower.head

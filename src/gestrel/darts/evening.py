@@ -1,160 +1,132 @@
-"""An evening of darts: calibrating, choosing a game, warming up and playing."""
+"""An evening of darts: calibrating, choosing a game, playing it and playing again."""
 
-from collections import deque
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 from gestrel.core.errors import SettingError
 from gestrel.core.frame import Kind
 from gestrel.darts.calibration import Calibration
-from gestrel.darts.dart import Dart
-from gestrel.darts.knack import PRACTICE_THROWS, Knack
+from gestrel.darts.lineup import Lineup
+from gestrel.darts.match import Match, Move, Scoresheet
 from gestrel.darts.memory import Memory
 from gestrel.darts.release import Release
-from gestrel.darts.rules import Game
+from gestrel.darts.scoreboard import scoreboard
 
-LONGEST_NAME = 24
-"""Characters that fit on the scoreboard."""
-UNDO_DEPTH = 24
-"""Darts that can be taken back: two rounds of four players."""
-
-
-@dataclass(slots=True)
-class _Play:
-    """All that a dart changes.
-
-    Attributes:
-        unfitted: The players who have yet to warm up. The first is doing so.
-        darts: Those in the board: of this turn, or of this warm-up.
-    """
-
-    game: Game
-    names: list[str]
-    unfitted: list[int]
-    warm_up: list[Release] = field(default_factory=list)
-    darts: list[Dart] = field(default_factory=list)
+MOST_MOVES = 2000
+"""In one game, which is hours of play. A looping video would otherwise fill the memory."""
 
 
 class Evening:
-    """The state behind the page. Throws count only while `screen` is "play"."""
+    """The state behind the page. Every change is saved."""
 
     def __init__(self, memory: Memory, kind: Kind) -> None:
         self._memory, self._kind = memory, kind
-        self._play: _Play | None = None
-        self._earlier: deque[_Play] = deque(maxlen=UNDO_DEPTH)
+        self._match = self._saved_match()
+        self._lineup = Lineup()
+        self._throws = 0
         self.screen = "setup" if memory.calibration else "calibrate"
 
     @property
     def calibration(self) -> Calibration:
         return self._memory.calibration or Calibration()
 
+    @property
+    def is_playing(self) -> bool:
+        """Whether throws count."""
+        return bool(self.screen == "play" and self._match and not self._match.is_over)
+
+    def awaits(self, person: int) -> bool:
+        """Whether a throw is due, and this person is not known to be an onlooker."""
+        match = self._match
+        return bool(match and self.is_playing and not self._lineup.stood_by(person, match.due))
+
     def show(self, screen: str) -> None:
         if screen not in ("calibrate", "setup", "play"):
             raise SettingError(screen, "is not a screen", "Reload the page")
-        self.screen = "setup" if screen == "play" and self._play is None else screen
+        self.screen = "setup" if screen == "play" and self._match is None else screen
 
-    def calibrate(self, calibration: Calibration) -> None:
-        """Knacks were measured through the old calibration, so a new one forgets them."""
-        if calibration != self.calibration:
-            self._memory.knacks.clear()
-            if self._play:
-                self._play.unfitted, self._play.warm_up = list(range(len(self._play.names))), []
-                self._earlier.clear()
-        self._memory.calibration = calibration
+    def calibrate(self, calibration: Calibration, *, warm_up: bool = False) -> None:
+        """The game goes on, and the warm-ups are kept unless `warm_up` asks for new ones."""
+        self._memory.recalibrate(calibration)
+        if warm_up:
+            self._memory.forget_knacks()
+        self._match = self._saved_match()
         self.show("play")
         self._memory.save()
 
-    def start(self, mode: str, names: list, warm_up: bool) -> None:
+    def start(
+        self, mode: str, names: list, warm_up: bool = False, straight_out: bool = False
+    ) -> None:
         """Begin a game. New players warm up first; with `warm_up`, everyone does."""
-        game = Game(mode, len(names))
-        for name in names:
-            if not (isinstance(name, str) and name.strip() and len(name) <= LONGEST_NAME):
-                raise SettingError("A name", "does not fit", f"Use 1 to {LONGEST_NAME} characters")
-            if names.count(name) > 1:
-                raise SettingError(name, "is the name of two players", "Give each their own")
-        known = () if warm_up else self._memory.knacks
-        unfitted = [player for player, name in enumerate(names) if self._key(name) not in known]
-        self._play, self.screen = _Play(game, names, unfitted), "play"
-        self._earlier.clear()
-        self._memory.regulars = names
-        self._memory.save()
+        knacks = [self._memory.knack(self._kind, name) for name in names]
+        match = Match(Scoresheet(mode, names, knacks, [0] * len(names), straight_out, warm_up))
+        self._lineup, self.screen = Lineup(), "play"
+        self._keep(match)
+
+    def rematch(self) -> None:
+        """Once a game is won, begin the same one again. The next player throws first."""
+        if self._match and self._match.is_over:
+            self._keep(_afresh(self._match))
 
     def skip(self) -> None:
         """End the present player's warm-up, and leave their knack as it was."""
-        if self._play and self._play.unfitted:
-            self._earlier.append(deepcopy(self._play))
-            self._play.unfitted.pop(0)
-            self._play.warm_up, self._play.darts = [], []
+        if (match := self._match) and match.is_warming_up:
+            match.play(Move("skip", match.due))
+            self._keep(match)
+
+    def step_up(self, player: int) -> None:
+        """Give the next dart to this player, whoever throws it."""
+        if (match := self._match) and player in (match.due, *match.waiting):
+            self._lineup.vouch_for(player)
+            if player != match.due:
+                match.play(Move("step_up", player))
+                self._keep(match)
 
     def undo(self) -> None:
-        if self._earlier:
-            self._play = self._earlier.pop()
+        """Who is who is forgotten too, since the dart may have gone to the wrong player."""
+        if self._match:
+            self._lineup = Lineup()
+            self._keep(self._match.undone())
 
-    def throw(self, release: Release) -> None:
-        play = self._play
-        if self.screen != "play" or play is None or play.game.winner is not None:
-            return
-        self._earlier.append(deepcopy(play))
-        if play.unfitted:
-            self._warm_up(play, release)
-            return
-        knack = self._memory.knacks.get(self._key(play.names[play.game.player]), Knack())
-        dart = Dart(release, knack)
-        play.game.throw(dart.bed)
-        play.darts = [*play.darts, dart][-len(play.game.turn.beds) :]
+    def throw(self, release: Release) -> bool:
+        """Score a dart for whoever threw it. False if it is not their turn, or nobody's."""
+        match = self._match
+        if match is None or not self.is_playing:
+            return False
+        mid_turn = bool(match.game.turn.beds)
+        player = self._lineup.thrower(release, match.due, match.waiting, mid_turn=mid_turn)
+        if player is None:
+            return False
+        self._lineup.note(player, release)
+        self._throws += 1
+        match.throw(player, release)
+        self._keep(match if len(match.sheet.moves) <= MOST_MOVES else _afresh(match))
+        return True
 
     def state(self) -> dict[str, Any]:
-        """All that the page shows."""
+        """All that the page shows. `throws` never falls, so it tells a new dart from an undo."""
         return {
             "screen": self.screen,
             "calibration": self.calibration,
             "regulars": self._memory.regulars,
+            "has_warm_ups": bool(self._memory.knacks),
             "estimated": self._kind is Kind.COLOUR,
-            "can_undo": bool(self._earlier),
-            "play": self._play and _described(self._play),
+            "can_undo": bool(self._match and self._match.sheet.moves),
+            "throws": self._throws,
+            "play": self._match and scoreboard(self._match),
         }
 
-    def _warm_up(self, play: _Play, release: Release) -> None:
-        """The darts are shown as the fit so far would land them."""
-        play.warm_up.append(release)
-        knack = Knack.fitted([thrown.hand for thrown in play.warm_up])
-        play.darts = [Dart(thrown, knack) for thrown in play.warm_up]
-        if len(play.warm_up) == PRACTICE_THROWS:
-            play.warm_up = []
-            self._memory.knacks[self._key(play.names[play.unfitted.pop(0)])] = knack
-            self._memory.save()
+    def _saved_match(self) -> Match | None:
+        sheet = self._memory.games.get(self._kind)
+        return Match(sheet) if sheet else None
 
-    def _key(self, name: str) -> str:
-        """A webcam measures the same arm differently from a depth camera."""
-        return f"{self._kind}/{name}"
+    def _keep(self, match: Match) -> None:
+        self._match = match
+        self._memory.note(self._kind, match)
+        self._memory.save()
 
 
-def _described(play: _Play) -> dict[str, Any]:
-    game, turn = play.game, play.game.turn
-    return {
-        "mode": game.mode,
-        "players": [
-            {"name": name, "score": game.scores[n], "average": game.average(n)}
-            for n, name in enumerate(play.names)
-        ],
-        "player": play.unfitted[0] if play.unfitted else game.player,
-        "winner": game.winner,
-        "warm_up": {"done": len(play.warm_up), "of": PRACTICE_THROWS} if play.unfitted else None,
-        "turn": {
-            "player": turn.player,
-            "beds": [bed.name for bed in turn.beds],
-            "total": sum(bed.score for bed in turn.beds),
-            "bust": turn.bust,
-        },
-        "checkout": [bed.name for bed in game.checkout],
-        "darts": [
-            {
-                **dart.record(),
-                "path": dart.path,
-                "flight": dart.flight.duration,
-                "usual": dart.knack,
-            }
-            for dart in play.darts
-        ],
-    }
+def _afresh(match: Match) -> Match:
+    return Match(
+        replace(match.sheet, knacks=match.knacks, wins=match.wins, warm_up=False, moves=[])
+    )

@@ -6,7 +6,7 @@ So the dart takes the flight to the bull, changed by a share of how this throw d
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -16,6 +16,10 @@ from gestrel.darts.flight import Launch
 
 PRACTICE_THROWS = 5
 """Enough for a median to ignore two wild ones."""
+RECENT_THROWS = 15
+"""Those that stand in for a skipped warm-up. Two turns at one double do not move their median."""
+FIRST_THROW_SHARE = 0.25
+"""Of the response, for a first dart. A line 25° off level then stays well inside the doubles."""
 DART_SPEED = 7.0
 """Metres a second toward the wall for a usual throw, which gives a real dart's arc."""
 SCATTER = 0.05
@@ -59,11 +63,28 @@ class Knack:
     @classmethod
     def fitted(cls, hands: Sequence[Launch]) -> Self:
         """From the hand's release in a few throws that were meant for the bull."""
-        rows = [(*hand.point[:2], hand.speed, hand.azimuth, hand.elevation) for hand in hands]
-        usual = cls(*np.median(rows, axis=0).tolist())
+        usual = cls(*np.median([_traits(hand) for hand in hands], axis=0).tolist())
         scatter = float(np.median([math.hypot(*usual.dart(hand).landing) for hand in hands]))
         response = usual.response * SCATTER / max(scatter, 1e-6)
         return replace(usual, response=float(np.clip(response, *RESPONSES)))
+
+    @classmethod
+    def adapted(cls, earlier: Sequence[Launch], hand: Launch) -> Self:
+        """For one throw by a player who has not warmed up, from their earlier ones.
+
+        The fewer those are, the more the throw itself is taken to be usual. So a wrong guess at
+        their arm, or at the camera's tilt, does not carry the dart off the board.
+        """
+        recent = earlier[-RECENT_THROWS:]
+        guess = cls.fitted(recent) if recent else cls(speed=hand.speed)
+        share = len(recent) / (len(recent) + 1) if recent else FIRST_THROW_SHARE
+        *usual, response = astuple(guess)
+        traits = share * np.array(usual) + (1 - share) * _traits(hand)
+        knack = cls(*traits.tolist())
+        return replace(knack, response=response) if len(recent) >= PRACTICE_THROWS else knack
+
+    def raised(self, metres: float) -> Self:
+        return replace(self, y=self.y + metres)
 
     def dart(self, hand: Launch) -> Launch:
         """The dart's launch, given the hand's."""
@@ -74,3 +95,8 @@ class Knack:
         angles = (usual.azimuth, usual.elevation) + self.response * angles
         speed = usual.speed * (hand.speed / self.speed) ** (STRENGTH_SHARE * self.response)
         return Launch(hand.point, speed, *np.clip(angles, -WIDEST, WIDEST).tolist())
+
+
+def _traits(hand: Launch) -> np.ndarray:
+    """In the order of `Knack`'s fields."""
+    return np.array([*hand.point[:2], hand.speed, hand.azimuth, hand.elevation])

@@ -24,6 +24,8 @@ class Player:
     Attributes:
         head: Metres right, down and away from the camera.
         seen, raised, released: When they last were seen, had a hand up, and let go of a dart.
+        refused: When they last were told that a stroke was no throw.
+        undecided: The end of a stroke that is neither a throw nor refused yet.
     """
 
     def __init__(self) -> None:
@@ -32,7 +34,8 @@ class Player:
         self.samples: deque[Sample] = deque()
         self.head: np.ndarray | None = None
         self.lens = Intrinsics(1, 1, 0, 0)
-        self.seen = self.raised = self.released = -math.inf
+        self.seen = self.raised = self.released = self.refused = -math.inf
+        self.undecided: float | None = None
 
     def observe(self, now: BodyObservation) -> None:
         frame, body = now.frame, now.body

@@ -28,10 +28,16 @@ FEWEST = 4
 
 @dataclass(frozen=True, slots=True)
 class Release:
-    """The instant, and the hand's place and movement."""
+    """The instant, and the hand's place and movement.
+
+    Attributes:
+        person, bystanders: The tracker's ids of who threw, and of everyone else in view.
+    """
 
     time: float
     hand: Launch
+    person: int = 0
+    bystanders: tuple[int, ...] = ()
 
 
 def find_release(reach: Reach, stroke: Stroke) -> Release:

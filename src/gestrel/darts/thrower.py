@@ -6,12 +6,12 @@ would wait for the arm to come down, which is a second too late and which player
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 
 from gestrel import Model
-from gestrel.core.body import Body
 from gestrel.core.errors import ModelError, SourceError
 from gestrel.core.frame import VIDEO_KINDS, Frame, Kind
 from gestrel.core.observation import BodyObservation, Observation
@@ -22,7 +22,8 @@ from gestrel.darts.player import MEMORY, Player
 from gestrel.darts.reach import reach_of
 from gestrel.darts.release import Release, find_release
 from gestrel.darts.stroke import fit_stroke
-from gestrel.darts.umpire import finished_throw, was_aimed
+from gestrel.darts.umpire import finished_throw, last_attempt, was_aimed
+from gestrel.model.parts import Parts
 from gestrel.parallel.one_core import one_core
 
 GESTURE = "throw"
@@ -40,6 +41,13 @@ RELOAD = 0.5
 """Seconds from one release to the next stroke. Nobody throws again sooner."""
 
 
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A stroke that was not taken for a throw."""
+
+    person: int
+
+
 class Thrower:
     """Watches one stream for throws. `calibration` may be replaced at any time."""
 
@@ -52,22 +60,24 @@ class Thrower:
         if kind not in VIDEO_KINDS:
             raise SourceError("The source", f"is {kind}", "Darts needs a webcam or a depth camera")
         self.calibration, self._model, self._kind = calibration, model, kind
-        self._sampler = model.sampler(kind)
+        self._sampler = model.sampler(kind, parts=Parts.ARMS)
         self._players: dict[int, Player] = {}
         self._looked = -math.inf
 
     @property
-    def body(self) -> Body | None:
-        """Of those in the latest frame, whoever last had a hand up."""
-        return seen.body if (seen := self._thrower) else None
+    def people(self) -> list[Observation]:
+        """Everyone in the latest frame, the nearest first."""
+        return self._sampler.observations
 
     @property
     def head(self) -> np.ndarray | None:
-        """Their head, in metres right, down and away from the camera."""
-        return self._players[seen.person].head if (seen := self._thrower) else None
+        """Of whoever in view last had a hand up: metres right, down and away from the camera."""
+        players = filter(None, (self._players.get(seen.person) for seen in self.people))
+        player = max(players, key=lambda player: player.raised, default=None)
+        return player.head if player else None
 
-    def push(self, frame: Frame) -> Release | None:
-        """Take the next frame, and return the throw that it decides, if any."""
+    def push(self, frame: Frame) -> Release | Refusal | None:
+        """Take the next frame, and return what it decides about a stroke, if anything."""
         players, now = self._players, frame.time
         with one_core():
             is_aiming = any(player.raised == player.seen for player in players.values())
@@ -79,25 +89,33 @@ class Thrower:
                 if sample.person in players:
                     players[sample.person].keep(sample)
             self._players = {who: p for who, p in players.items() if now - p.seen <= MEMORY}
-            return self._look(now) if now - self._looked >= LOOK_EVERY else None
+            release = self._look(now) if now - self._looked >= LOOK_EVERY else None
+        return release or self._refusal(now)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Release]:
         """Yield each throw in a whole stream, as soon as it is decided."""
-        yield from filter(None, map(self.push, frames))
+        yield from (found for found in map(self.push, frames) if isinstance(found, Release))
         with one_core():
             last = self._look(self._looked, ended=True)
         if last:
             yield last
 
-    @property
-    def _thrower(self) -> Observation | None:
-        known = [seen for seen in self._sampler.observations if seen.person in self._players]
-        return max(known, key=lambda seen: self._players[seen.person].raised, default=None)
-
     def _look(self, now: float, *, ended: bool = False) -> Release | None:
-        ready = [p for p in self._players.values() if now - p.raised <= 2 * PATIENCE]
-        self._looked = now if ready else self._looked
-        return next(filter(None, (self._release(player, now, ended) for player in ready)), None)
+        for person, player in self._players.items():
+            if now - player.raised > 2 * PATIENCE:
+                continue
+            self._looked = now
+            if release := self._release(player, now, ended):
+                bystanders = tuple(seen.person for seen in self.people if seen.person != person)
+                return replace(release, person=person, bystanders=bystanders)
+        return None
+
+    def _refusal(self, now: float) -> Refusal | None:
+        for person, player in self._players.items():
+            if player.undecided is not None and now - player.undecided > PATIENCE:
+                player.undecided, player.refused = None, now
+                return Refusal(person)
+        return None
 
     def _release(self, player: Player, now: float, ended: bool) -> Release | None:
         in_depth = self._kind is Kind.DEPTH
@@ -107,24 +125,31 @@ class Thrower:
                 continue
             waited = math.inf if ended else now - reach.times[-1]
             stroke = finished_throw(reach, waited) if in_depth else last_fall(reach)
-            if stroke is None:
+            attempt = stroke or (last_attempt(reach) if in_depth else None)
+            if attempt is None:
                 continue
-            start, end = reach.times[stroke][[0, -1]]
+            start, end = reach.times[attempt][[0, -1]]
             if start < player.released + RELOAD or now - end > PATIENCE:
                 continue
-            aimed = was_aimed(reach, start)
-            if any(self._is_recognised(player, start - lead_in, aimed) for lead_in in LEAD_INS):
+            if start > player.refused:
+                player.undecided = end
+            if stroke and self._is_recognised(player, start, was_aimed(reach, start)):
                 release = (
                     find_release(reach, fit_stroke(reach, stroke))
                     if in_depth
                     else estimate_release(reach, stroke, side)
                 )
                 player.released = release.time
-                return release if release.hand.reaches_wall else None
+                if release.hand.reaches_wall:
+                    player.undecided = None
+                    return release
         return None
 
     def _is_recognised(self, player: Player, start: float, aimed: bool) -> bool:
-        samples = [sample for sample in player.samples if sample.time >= start]
-        matches = self._model.matches(Track.of(samples), self._kind) if samples else []
-        least, heard = (DOUBT_AFTER_AIM, matches) if aimed else (DOUBT, matches[:1])
-        return any(m.label == GESTURE and m.confidence >= least for m in heard)
+        for lead_in in LEAD_INS:
+            samples = [sample for sample in player.samples if sample.time >= start - lead_in]
+            matches = self._model.matches(Track.of(samples), self._kind) if samples else []
+            least, heard = (DOUBT_AFTER_AIM, matches) if aimed else (DOUBT, matches[:1])
+            if any(m.label == GESTURE and m.confidence >= least for m in heard):
+                return True
+        return False

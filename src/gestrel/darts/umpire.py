@@ -36,6 +36,12 @@ def finished_throw(reach: Reach, waited: float) -> slice | None:
     return advance if since >= (BEAT if _rebounds(reach, advance) else FOLLOW_THROUGH) else None
 
 
+def last_attempt(reach: Reach) -> slice | None:
+    """The last advance from beside the head, even one too short or too wide to be a throw."""
+    advance = last_advance(reach)
+    return advance if advance and reach.offsets[advance.start, 1] >= AIM_HEIGHTS[0] else None
+
+
 def was_aimed(reach: Reach, start: float) -> bool:
     """Whether the player took aim until this time."""
     first, last = np.searchsorted(reach.times, (start - AIM_SECONDS, start), "right")

@@ -23,6 +23,7 @@ from gestrel.model.fitting import Fit
 from gestrel.model.labels import known_labels
 from gestrel.model.mirror_hint import MirrorHint
 from gestrel.model.output import ModelOutput
+from gestrel.model.parts import Parts
 from gestrel.model.recipe import Recipe
 from gestrel.model.refitting import current_fit, stored_form
 from gestrel.model.spotter import ChannelOrder, Spotter
@@ -190,10 +191,16 @@ class Model:
             return self.event_stream(kind).verdicts(track, is_clip=True)
 
     def sampler(
-        self, kind: Kind, *, region: Region | None = None, extra: Iterable[Channel] = ()
+        self,
+        kind: Kind,
+        *,
+        region: Region | None = None,
+        extra: Iterable[Channel] = (),
+        parts: Parts | None = None,
     ) -> Sampler:
-        """The first stage of a spotter alone: it tracks and measures what this model needs."""
-        taught_with, parts = self._taught_with(kind), self.fit_for(kind).recogniser.parts
+        """The first stage of a spotter alone: it tracks what this model needs, or just `parts`."""
+        taught_with, needed = self._taught_with(kind), self.fit_for(kind).recogniser.parts
+        parts = parts or needed
         return self.recipe.sampler(
             kind, taught_with=taught_with, parts=parts, region=region, extra=extra
         )

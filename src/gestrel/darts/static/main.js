@@ -6,7 +6,8 @@ import { drawReadout, drawScores } from "./scores.js";
 import { $, reporting, toast } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
 import { mountPreview } from "./shared/preview.js";
-import { thud } from "./sound.js";
+import { drawWin, hideUncounted, showUncounted, throwConfetti } from "./signs.js";
+import { buzz, fanfare, thud } from "./sound.js";
 import { drawViews } from "./views.js";
 
 const SLOW_MOTION = 1.6; // a real flight is over before the eye finds it
@@ -15,20 +16,22 @@ const ESCAPES = { calibrate: "#back", setup: "#resume" };
 const OPENERS = { calibrate: openCalibration, setup: openSetup };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let shown = null;
-let newest = -Infinity; // the time of the latest dart so far, so that an undo throws nothing
 
 function receive(state) {
   const [before, dart] = [shown, state.play?.darts.at(-1)];
-  const isNew = before && dart?.time > newest;
+  const isNew = dart && state.throws > before?.throws;
   shown = state;
-  newest = Math.max(newest, dart?.time ?? -Infinity);
 
   for (const screen of document.querySelectorAll("[data-screen]")) screen.hidden = screen.id !== state.screen;
   $("main").dataset.showing = state.screen;
   $("#undo").disabled = !state.can_undo || state.screen !== "play";
-  if (state.screen !== before?.screen) OPENERS[state.screen]?.(state);
-  if (isNew) fly(state, dart, performance.now());
-  else settle(state);
+  if (state.screen !== before?.screen) {
+    scrollTo(0, 0);
+    OPENERS[state.screen]?.(state);
+  }
+  if (!isNew) return settle(state);
+  hideUncounted();
+  fly(state, dart, performance.now());
 }
 
 function fly(state, dart, began) {
@@ -41,15 +44,18 @@ function fly(state, dart, began) {
   }
   settle(state);
   flash(dart.bed);
-  if ($("#sound").ariaPressed === "true") thud();
+  thud();
+  if (state.play.winner === null) return;
+  fanfare();
+  if (!calm.matches) throwConfetti();
 }
 
 function settle(state) {
   drawReadout(state);
-  if (state.screen === "setup") drawViews(state.calibration, []);
   if (state.screen !== "play") return;
   drawFlights(state, 1);
   drawScores(state.play);
+  drawWin(state.play);
 }
 
 function drawFlights({ calibration, play }, flown) {
@@ -63,7 +69,7 @@ $("#recalibrate").onclick = reporting(() => call("show", { screen: "calibrate" }
 $("#sound").onclick = () => ($("#sound").ariaPressed = $("#sound").ariaPressed !== "true");
 addEventListener("keydown", (event) => {
   const typing = event.target.matches("input:not([type=radio], [type=checkbox])");
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || $("#question").open) return;
   const key = event.key?.toLowerCase();
   const button = key === "escape" ? ESCAPES[shown?.screen] : !typing && KEYS[key];
   if (button && $(button)?.offsetParent) $(button).click();
@@ -74,3 +80,8 @@ on("board", drawBoard);
 on("source", (name) => ($("#source").textContent = name));
 on("problem", (message) => toast(message, { error: true }));
 on("state", receive);
+on("uncounted", (reason) => {
+  if (!shown?.play) return;
+  showUncounted(reason, shown.play);
+  buzz();
+});

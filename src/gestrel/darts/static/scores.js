@@ -6,22 +6,14 @@ import { call } from "./shared/link.js";
 const TON = 100;
 
 export function drawScores(play) {
-  const players = play.players.map(({ name, score, average }, n) =>
-    h(
-      "div",
-      { class: "card player", "aria-current": n === play.player && "true" },
-      h("div", { class: "grow" }, h("h3", {}, name), h("small", {}, `${average.toFixed(1)} a turn`)),
-      h("output", {}, score),
-    ),
-  );
-  const panel = play.warm_up ? warmUp(play) : turn(play);
-  fill($("#scores"), h("div", { id: "turn", class: "card stack" }, panel), players);
+  const isWon = play.winner !== null;
+  fill($("#turn"), isWon ? result(play) : play.warm_up ? warmUp(play) : turn(play));
+  fill($("#players"), play.players.map((player, n) => card(play, player, n)));
   $("#again")?.focus({ preventScroll: true });
 
   const [text, tone] = called(play);
-  const passes = !play.warm_up && play.player !== play.turn.player;
-  const news = play.winner === null ? passes && "next" : "wins";
-  fill($("#call"), h("b", { class: tone }, text), news && h("span", {}, `${play.players[play.player].name} ${news}`));
+  const passes = !isWon && !play.warm_up && play.last_turn && play.last_turn.player !== play.player;
+  fill($("#call"), h("b", { class: tone }, text), passes && h("span", {}, `${play.players[play.player].name} next`));
 }
 
 export function drawReadout({ play, estimated }) {
@@ -39,6 +31,11 @@ export function drawReadout({ play, estimated }) {
   );
 }
 
+/** Such as "Ann 141, Bob 220". */
+export function standings({ players }) {
+  return players.map(({ name, score }) => `${name} ${score}`).join(", ");
+}
+
 function figures({ speed, azimuth, elevation, x, y, usual }, estimated) {
   const sided = (value, unit, more, less) =>
     Math.round(value) ? `${Math.abs(Math.round(value))}${unit} ${value > 0 ? more : less}` : "as usual";
@@ -52,36 +49,62 @@ function figures({ speed, azimuth, elevation, x, y, usual }, estimated) {
   return h("dl", {}, Object.entries(rows).flatMap(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 }
 
+/** Pressing it gives that player the next dart. */
+function card(play, { name, score, average, wins, may_throw }, player) {
+  const attributes = {
+    class: "card player",
+    "aria-current": player === (play.winner ?? play.player) && "true",
+    "data-key": `player ${player}`,
+    disabled: !may_throw,
+    onclick: reporting(() => call("step_up", { player })),
+  };
+  const record = `${average.toFixed(1)} a turn${wins ? ` · won ${wins}` : ""}`;
+  return h("button", attributes, h("b", {}, name), h("small", {}, record), h("output", {}, score));
+}
+
 function warmUp({ warm_up: { done, of }, players, player }) {
   const slots = Array.from({ length: of }, (_, n) => h("span", { class: n < done ? "done" : "empty" }, n + 1));
-  const skip = reporting(() => call("skip"));
+  const skip = { id: "skip", class: "quiet small", "data-key": "skip", onclick: reporting(() => call("skip")) };
   return [
-    h("h2", {}, `Warm up, ${players[player].name}`),
-    h("p", { class: "muted" }, "Throw at the bull, as hard or as gently as you mean to play."),
+    heading(`Warm up, ${players[player].name}`, h("button", skip, "Skip ", h("kbd", {}, "K"))),
     h("div", { class: "slots" }, slots),
-    h("button", { id: "skip", class: "quiet small", "data-key": "skip", onclick: skip }, "Skip ", h("kbd", {}, "K")),
+    h("p", { class: "muted" }, "Throw at the bull, as you mean to play."),
   ];
 }
 
-function turn({ turn, players, player, winner, checkout, mode }) {
+/** All of it is about the player who throws next. */
+function turn({ turn, players, player, checkout, round, rounds }) {
   const slots = [0, 1, 2].map((n) => h("span", { class: n >= turn.beds.length && "empty" }, turn.beds[n] ?? "•"));
-  const names = players.map(({ name }) => name);
-  const total = turn.bust ? "Bust" : turn.total;
-  const rematch = reporting(() => call("start", { mode, names, warm_up: false }));
+  const stage = round > (rounds ?? Infinity) ? "Deciding round" : `Round ${round}${rounds ? ` of ${rounds}` : ""}`;
   return [
-    h("div", { class: "row" }, h("h2", { class: "grow" }, names[turn.player]), h("b", { id: "total" }, total)),
+    heading(`${players[player].name} to throw`, h("b", { id: "total" }, turn.total)),
     h("div", { class: "slots" }, slots),
-    h("p", { class: "muted" }, `${names[player]} ${winner === null ? "to throw" : "wins"}`),
-    checkout.length > 0 && h("p", { class: "checkout" }, `Finish with ${checkout.join(" · ")}`),
-    winner !== null && h("button", { id: "again", class: "primary", onclick: rematch }, "Play again"),
+    checkout.length
+      ? h("p", { class: "checkout" }, `Finish with ${checkout.join(" · ")}`)
+      : h("p", { class: "muted" }, stage),
   ];
 }
 
-function called({ warm_up, turn, winner }) {
-  const last = turn.beds.at(-1);
+function result({ players, winner }) {
+  const { name, thrown, best_turn } = players[winner];
+  const rematch = reporting(() => call("rematch"));
+  return [
+    heading(`${name} wins`),
+    h("p", { class: "muted" }, `${thrown} darts, and a best turn of ${best_turn}`),
+    h("button", { id: "again", class: "primary", onclick: rematch }, "Play again"),
+  ];
+}
+
+function heading(text, beside) {
+  return h("div", { class: "heading" }, h("h2", { class: "grow" }, text), beside);
+}
+
+function called({ warm_up, last_turn: turn, winner }) {
   if (warm_up) return ["Warm-up", ""];
+  if (!turn) return ["Game on", ""];
   if (winner !== null) return ["Game shot!", "great"];
   if (turn.bust) return ["Bust", "bad"];
   if (turn.total >= TON && turn.beds.length === 3) return [`${turn.total}!`, "great"];
-  return [last ?? "Game on", /^[TDB]/.test(last) ? "great" : last === "Miss" ? "bad" : ""];
+  const last = turn.beds.at(-1);
+  return [last, /^[TDB]/.test(last) ? "great" : last === "Miss" ? "bad" : ""];
 }

@@ -6,30 +6,41 @@ import { s } from "./svg.js";
 const RADIUS = 22.6;
 const STANDS = 200; // from the camera, until a throw shows where
 const SIGHT = 22; // degrees either side of the lens's axis
+const TALL = 171; // the drawn player
+const MARGIN = 24;
+const fromSide = ([, y, z]) => [-100 * z, -100 * y];
+const fromAbove = ([x, , z]) => [-100 * z, 100 * x];
 
 /** Draw the room and each dart's flight. Only the share `flown` of the last one is drawn. */
 export function drawViews(calibration, darts, flown = 1) {
   const floor = 100 * calibration.board_height;
   const lens = [-100 * calibration.board_distance, floor - 100 * calibration.camera_height];
   const far = darts.length ? Math.max(...darts.map((dart) => 100 * dart.point[2])) : STANDS - lens[0];
-  const tilt = calibration.position === "above" ? calibration.tilt : -calibration.tilt;
+  const places = darts.flatMap((dart) => dart.path);
 
-  const [top, bottom] = darts.length ? [-48, Math.max(52, lens[1] + 22)] : [Math.min(-45, lens[1] - 25), floor + 8];
-  frame($("#side"), far, top, bottom, [
+  const sideways = [lens, ...(darts.length ? places.map(fromSide) : [[0, floor - MARGIN / 2], [0, floor - TALL]])];
+  frame($("#side"), far, sideways, [
     line("floor", [[-far - 400, floor], [400, floor]]),
-    ...camera(lens, tilt),
+    ...camera(lens, downward(calibration)),
     ...(darts.length ? [] : [...person(-far, floor), ...heights(calibration, lens, floor)]),
-    ...flights(darts, flown, ([, y, z]) => [-100 * z, -100 * y]),
+    ...flights(darts, flown, fromSide),
   ]);
-  const wide = Math.max(50, ...darts.map((dart) => 100 * Math.abs(dart.point[0]) + 10));
-  frame($("#top"), far, -wide, wide, [
+  frame($("#top"), far, places.map(fromAbove), [
     ...camera([lens[0], 0], 0),
     ...(darts.length ? [] : [...personFromAbove(-far), label(lens[0] / 2, 40, calibration.board_distance)]),
-    ...flights(darts, flown, ([x, , z]) => [-100 * z, 100 * x]),
+    ...flights(darts, flown, fromAbove),
   ]);
 }
 
-function frame(svg, far, top, bottom, contents) {
+/** Degrees by which the camera looks down. */
+export function downward({ position, tilt }) {
+  return position === "above" ? tilt : -tilt;
+}
+
+/** The view takes in the board and all of `points`. */
+function frame(svg, far, points, contents) {
+  const levels = [-RADIUS, RADIUS, ...points.map(([, y]) => y)];
+  const [top, bottom] = [Math.min(...levels) - MARGIN, Math.max(...levels) + MARGIN];
   svg.setAttribute("viewBox", [-far - 25, top, far + 50, bottom - top]);
   svg.replaceChildren(line("guide", [[-far, 0], [0, 0]]), line("board", [[0, -RADIUS], [0, RADIUS]]), ...contents);
 }
