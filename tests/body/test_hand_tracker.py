@@ -92,11 +92,11 @@ def test_a_swipe_is_followed_from_its_first_frame_under_one_id():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_hand_that_only_shifts_is_carried_to_the_pixel(seed, runs):
-    path = np.random.default_rng(seed).uniform(-3, 3, (12, 2)).cumsum(axis=0)
+def test_a_hand_that_only_trembles_is_followed_without_the_network(seed, runs):
+    path = np.random.default_rng(seed).uniform(-0.5, 0.5, (12, 2))
     seen = track(shifted(palm(), *move) for move in path)
     places = np.array([person.hands[RIGHT].palm for [person] in seen])
-    np.testing.assert_allclose(places - places[0], path - path[0], atol=2)
+    np.testing.assert_allclose(places - places[0], path - path[0], atol=0.3)
     assert len(runs) < len(path)
 
 

@@ -13,6 +13,7 @@ from gestrel.core.hand import Hand
 from gestrel.imaging.square import Square
 
 NEW_HAND_PRESENCE = 0.75  # on a square that frames it well; a face or a fold of cloth gets less
+NEAR_MISS_PRESENCE = 0.2  # from this up it may be a blurred hand, and is soon tried again
 HOPELESS_PRESENCE = 0.02  # on a rough square: below this, a better square does not help
 MAX_READINGS = 3  # of one candidate, each on the square that the last one gave
 MAX_PALMS = 4  # bounds the cost of one view
@@ -79,23 +80,28 @@ class Candidates:
     def _try(self, region: Square, *, insist: bool) -> None:
         if not insist and self._rejections.bar(region, self._time):
             return
-        reading = self._confirmed(region)
-        if reading is None or not self._keep(reading):
+        reading = self._read(region)
+        presence = reading.hand.confidence
+        if presence >= NEW_HAND_PRESENCE and reading.well_framed:
+            is_rejected = not self._keep(reading)
+        else:
+            is_rejected = presence < NEAR_MISS_PRESENCE or self._is_followed(reading.hand)
+        if is_rejected:
             self._rejections.add(region, self._time)
 
-    def _confirmed(self, region: Square) -> Reading | None:
+    def _read(self, region: Square) -> Reading:
         """A first square is rough. On its own square a hand grows surer, and anything else less."""
         reading = read_hand(self._image, region)
         for _ in range(MAX_READINGS - 1):
-            hand = reading.hand
-            if hand.confidence < HOPELESS_PRESENCE or any(
-                are_same(hand, f) for f in self._followed
-            ):
-                return None
+            if reading.hand.confidence < HOPELESS_PRESENCE or self._is_followed(reading.hand):
+                break
             reading = read_hand(self._image, reading.region)
             if reading.well_framed:
-                return reading if reading.hand.confidence >= NEW_HAND_PRESENCE else None
-        return None
+                break
+        return reading
+
+    def _is_followed(self, hand: Hand) -> bool:
+        return any(are_same(hand, other) for other in self._followed)
 
     def _keep(self, reading: Reading) -> bool:
         """Of new hands that overlap, the surest stays."""

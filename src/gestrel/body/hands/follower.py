@@ -15,7 +15,8 @@ from gestrel.imaging.square import Square
 MIN_PRESENCE = 0.5  # for a hand that is being followed; MediaPipe's own default
 MAX_DEFORMATION = 0.12  # palm lengths: flow follows a finger this far
 MAX_MISMATCH = 0.3  # of the hand's contrast: more is a new shape, or blur that came or went
-DOUBT_SECONDS = 0.5  # after which half of either is enough for a new reading
+MAX_SHIFT = 0.06  # palm lengths: a travelling hand also turns, which flow cannot see in depth
+DOUBT_SECONDS = 0.5  # after which half of any of these is enough for a new reading
 MAX_CARRY_SECONDS = 1.0  # bounds how long one poor reading of a still hand lasts
 WIDER = 1.4  # times the square's side, for a second try at a hand that has slipped out of it
 RESUME_DISTANCE = 3.5  # palm lengths from a lost hand, within which a new one may be the same
@@ -61,7 +62,11 @@ class HandFollower:
 
     def _can_carry(self, flow: Flow, time: float) -> bool:
         age = time - self._read_at
-        doubt = max(flow.deformation / MAX_DEFORMATION, flow.mismatch / MAX_MISMATCH)
+        doubt = max(
+            flow.deformation / MAX_DEFORMATION,
+            flow.mismatch / MAX_MISMATCH,
+            math.hypot(*flow.shift) / self._read.size / MAX_SHIFT,
+        )
         is_like = doubt * (1 + age / DOUBT_SECONDS) < 1
         return is_like and age < MAX_CARRY_SECONDS and not self._is_side_in_doubt
 

@@ -63,8 +63,11 @@ class Keyframe:
         moves = (points - self._points) @ self._axes + expected
         shift = np.sort(moves, axis=0)[len(moves) // 2]
         errors[found == 0] = self._contrast
-        deformation = _second_largest(np.hypot(*(moves - shift).T)) / self._palm_length
-        return Flow(moves, shift, deformation, _second_largest(errors[:, 0]) / self._contrast)
+        own = np.hypot(*(moves - shift).T)
+        furthest = _second_largest(own)
+        moves[own > 2 * furthest] = shift  # caught on the background
+        mismatch = _second_largest(errors[:, 0]) / self._contrast
+        return Flow(moves, shift, furthest / self._palm_length, mismatch)
 
 
 def _patch(image: np.ndarray, region: Square) -> np.ndarray:
