@@ -83,6 +83,12 @@ def test_a_click_lands_where_the_pointer_was_before_the_pinch():
     assert place == pytest.approx((0.6, 0.6), abs=0.01)
 
 
+def test_a_clutched_pointer_does_not_slip_as_the_pose_is_left():
+    control = {"pointer": True, "clutch": "pinch", "click": False}
+    sent = levels(control, states_of(observed(moving(*stroke("ok", 0, 0.2, 0.4)))))
+    assert (sent[0].y, sent[-1].y) == pytest.approx((0.5, 0.7), abs=0.015)
+
+
 def test_a_drag_outlasts_missed_frames_and_ends_with_the_hand():
     points = moving(
         (0, "palm", 0.1),

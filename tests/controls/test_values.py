@@ -36,6 +36,20 @@ def test_pinch_rises_as_the_fingers_meet_and_a_fist_is_no_pinch():
     assert not any(hand.is_pinching for hand in hands[round(1.3 * FPS) :])
 
 
+def test_a_hand_that_arrives_pinched_or_pinches_in_passing_is_not_pinching():
+    arriving = moving((0, "ok"), (1, "ok"))
+    passing = moving((0, "palm", 0), (0.3, "ok", 0.33), (0.6, "ok", 0.67), (0.9, "palm", 1))
+    assert not any(
+        hand.is_pinching for each in (arriving, passing) for hand in read(observed(each))
+    )
+
+
+def test_landmarks_with_no_palm_are_no_hand():
+    points = moving((0, "palm"), (0.5, "palm"))
+    points[:5, 9] = points[:5, 0]
+    assert len(list(gestrel.follow(points, fps=FPS))) == len(points) - 5
+
+
 def test_roll_and_nearness_follow_a_hand_that_tilts_and_grows():
     points = moving((0, "palm"), (1, "palm"))
     cos = sin = np.sqrt(0.5)

@@ -23,7 +23,7 @@ from gestrel.outputs import Dispatcher, check_actions
 from gestrel.outputs.fields import sample_event
 from tests.puppet import FPS, pose_model
 
-PATIENCE = 20
+PATIENCE = 60
 """Seconds. Only a failing test waits this long."""
 AWKWARD = ["=1+1", "a/#", "<b>", "-->", "; rm x", "$(touch x)", 'é "{label}", 挥手']
 

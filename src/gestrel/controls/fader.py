@@ -41,7 +41,7 @@ class Fader:
         before, holder = self.level, self._grip.holder
         hand = self._grip.update(state, may_take)
         if self._grip.holder != holder:
-            self._let_go(next((h for h in state.hands if (h.person, h.side) == holder), None))
+            self._let_go(state.hand(holder))
         if hand:
             self.level = Level(self._follow(hand), hand.person, hand.side)
         return [self.level] if self.level and self.level != before else []
@@ -55,18 +55,14 @@ class Fader:
             self._value += rule.gain * (hand.unbounded[rule.value] - last.unbounded[rule.value])
             self._value = self._value if rule.is_endless else bounded(self._value)
         self._rewind.add(hand, self._value)
-        is_leaving = self._is_posed and self._rewind.is_changing
+        is_leaving = rule.is_posed and self._rewind.is_changing
         return self._rewind.before_change() if is_leaving else self._value
 
     def _let_go(self, hand: HandValues | None) -> None:
         if self.level and self._last:
             self._value = self.level.value
-            if self._is_posed and hand:
+            if self._rule.is_posed and hand:
                 self._rewind.add(hand, self._value)
                 self._value = self._rewind.before_change()
             self.level = replace(self.level, value=self._value, is_following=False)
         self._last, self._rewind = None, Rewind()
-
-    @property
-    def _is_posed(self) -> bool:
-        return self._rule.clutch is not None and not self._rule.clutch_by_other

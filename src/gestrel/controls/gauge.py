@@ -41,7 +41,7 @@ class Reading:
 def palm_of(seen: Observation, side: int) -> np.ndarray | None:
     """The pixel of a hand: from its landmarks, or from the body where there can be none."""
     if hand := seen.hands[side]:
-        return hand.palm
+        return hand.palm if hand.size else None
     is_readable = seen.scale >= READABLE_PALM * PALMS_PER_SHOULDER_WIDTH
     if seen.body is None or (seen.frame.kind is Kind.COLOUR and is_readable):
         return None

@@ -35,8 +35,7 @@ class Pointer:
         holder, levels = self._grip.holder, []
         hand = self._grip.update(state, may_take)
         if self._grip.holder != holder and self.level and self._last is not None:
-            self.level = replace(self.level, is_following=False, is_pressed=False)
-            self._last, self._pinned, self._rewind = None, None, Rewind()
+            self.level = self._let_go(self.level, state.hand(holder))
             levels.append(self.level)
         if hand and (level := self._follow(hand)) != self.level:
             self.level = level
@@ -56,8 +55,18 @@ class Pointer:
             self._rewind = Rewind()
             self._rewind.add(hand, self._at)
             is_pressed = self._was_pinching = hand.is_pinching
-        x, y = np.clip(self._at, 0, 1).tolist()
+        is_leaving = self._rule.is_posed and self._rewind.is_changing
+        x, y = np.clip(self._rewind.before_change() if is_leaving else self._at, 0, 1).tolist()
         return Level(x, hand.person, hand.side, y=y, is_pressed=is_pressed)
+
+    def _let_go(self, level: Level, hand: HandValues | None) -> Level:
+        self._at = np.array([level.value, level.y])
+        if self._rule.is_posed and hand:
+            self._rewind.add(hand, self._at)
+            self._at = self._rewind.before_change()
+        self._last, self._pinned, self._rewind = None, None, Rewind()
+        x, y = self._at.tolist()
+        return replace(level, value=x, y=y, is_following=False, is_pressed=False)
 
     def _move(self, place: np.ndarray, last: np.ndarray, *, is_pressed: bool) -> None:
         self._last = place

@@ -64,8 +64,8 @@ class _SmoothHand:
             now = self.smooth[name]
             if math.dist(now, self._rested.setdefault(name, now)) > LEAST_MOVEMENT[name]:
                 self._rested[name], self._moved = now, self.time
-        if "fingers" in self.smooth:
-            self._pinching.update(self.time, self.smooth["pinch"].item(), self.smooth["fingers"][1])
+        if hand := seen.hands[self._side]:
+            self._pinching.update(self.time, hand, self.smooth)
         else:
             self._pinching = Pinching()
 

@@ -58,6 +58,11 @@ class Rule:
     start: float = 0.5
     gain: float = 1.0
 
+    @property
+    def is_posed(self) -> bool:
+        """Whether the hand that is followed must itself form and leave the clutch."""
+        return self.clutch is not None and not self.clutch_by_other
+
 
 class Grip:
     """Chooses the one hand that a control follows, and stays with it.
@@ -73,7 +78,7 @@ class Grip:
 
     def update(self, state: State, may_take: Callable[[int], bool]) -> HandValues | None:
         """The holder's values in this frame. `may_take` says whether a person can become it."""
-        own = next((h for h in state.hands if (h.person, h.side) == self.holder), None)
+        own = state.hand(self.holder)
         if own is None and self.holder and 0 <= state.time - self._seen <= LOST_SECONDS:
             return None
         if own and not self._qualifies(own, state):
@@ -85,8 +90,7 @@ class Grip:
         return own
 
     def _takes(self, hand: HandValues, state: State) -> bool:
-        is_meant = hand.moved is not None if self._rule.clutch else not _is_idle(hand)
-        return (is_meant or self._rule.clutch not in (None, PINCH)) and self._qualifies(hand, state)
+        return bool(self._rule.clutch or not _is_idle(hand)) and self._qualifies(hand, state)
 
     def _qualifies(self, hand: HandValues, state: State) -> bool:
         rule = self._rule
@@ -94,14 +98,10 @@ class Grip:
             return False
         if not rule.limits.admit(hand.side, hand.position, state):
             return False
-        is_up = hand.unbounded["y"] > LOWERED
         if rule.clutch is None:
-            return is_up
+            return hand.unbounded["y"] > LOWERED
         if rule.clutch == PINCH:
-            # Resting fingers often touch, so a lowered hand can keep a pinch but not begin one.
-            pinches = [h for h in state.hands if h.is_pinching]
-            may_pinch = is_up or self.holder == (hand.person, hand.side)
-            return may_pinch and any(self._clutches(hand, h.person, h.side) for h in pinches)
+            return any(self._clutches(hand, h.person, h.side) for h in state.hands if h.is_pinching)
         return any(self._holds(hand, event) for event in state.held)
 
     def _holds(self, hand: HandValues, event: Event) -> bool:
@@ -109,8 +109,8 @@ class Grip:
         return is_clutch and self._clutches(hand, event.person, event.measures.hand)
 
     def _clutches(self, hand: HandValues, person: int, side: str | None) -> bool:
-        is_right_side = side == "both" or (side != hand.side) == self._rule.clutch_by_other
-        return person == hand.person and is_right_side
+        is_that_side = side == "both" or (side != hand.side) == self._rule.clutch_by_other
+        return person == hand.person and is_that_side
 
 
 def _is_idle(hand: HandValues) -> bool:

@@ -20,7 +20,7 @@ class HandValues:
         roll: 0.5 upright, and 1 when tilted a quarter turn to the performer's right.
         near: Rises toward the camera.
         spread: From this person's other hand.
-        is_pinching: The thumb and the index finger have met, and not yet parted.
+        is_pinching: The thumb and the index finger were closed on purpose, and have not parted.
         position: The person's, as in an `Event`.
         moved: When the hand last moved; None if it never has, like a portrait's.
         unbounded: The values that are seen, before they are cut to the range.
@@ -60,6 +60,10 @@ class State:
     size: tuple[int, int] | None
     hands: tuple[HandValues, ...] = ()
     held: tuple[Event, ...] = ()
+
+    def hand(self, which: tuple[int, str] | None) -> HandValues | None:
+        """The hand of this person and side, if it is seen."""
+        return next((hand for hand in self.hands if (hand.person, hand.side) == which), None)
 
 
 def bounded(value: float) -> float:
