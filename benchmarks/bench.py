@@ -95,15 +95,10 @@ class Bench:
             for take in range(1, takes + 1)
         ]
 
-    def teach(
-        self, clips: Sequence[Clip], recipe: Recipe = DEFAULTS, parts: Parts = Parts.ARMS
-    ) -> Model:
-        """As `gestrel.train`, which also leaves out a clip in which nobody is seen to move.
-
-        `gestrel.train` tracks both `parts`. For sets of arm gestures that only costs time.
-        """
+    def teach(self, clips: Sequence[Clip], recipe: Recipe = DEFAULTS) -> Model:
+        """As `gestrel.train`, which also leaves out a clip that shows no movement and no hand."""
         if (key := (*clips, recipe)) not in self._models:
-            tracks = ((clip, self.track(clip, recipe, parts)) for clip in clips)
+            tracks = ((clip, self.track(clip, recipe)) for clip in clips)
             examples = [Example(c.label, c.name, t) for c, t in tracks if t and parts_of(t)]
             self._models[key] = learn(examples, clips[0].kind, recipe)
         return self._models[key]
@@ -119,12 +114,12 @@ class Bench:
         tape = self._tape(clip, model.recipe, model.fit_for(clip.kind).recogniser.parts)
         return [event for step in tape for event in stream.update(*step)] + stream.flush()
 
-    def track(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.ARMS) -> Track | None:
+    def track(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.BOTH) -> Track | None:
         return main_track(s for _, samples in self._tape(clip, recipe, parts) for s in samples)
 
-    def _tape(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.ARMS) -> Tape:
+    def _tape(self, clip: Clip, recipe: Recipe, parts: Parts = Parts.BOTH) -> Tape:
         channels = [channel.name for channel in recipe.method.channels]
-        channels += [] if parts is Parts.ARMS else [str(parts)]
+        channels += [str(parts)] if clip.kind is Kind.COLOUR else []
         key = hashlib.sha256(f"{clip.origin} {channels} {recipe.reference}".encode()).hexdigest()
         if key not in self._tapes:
             file = self.cache / _SAMPLING_CODE / f"{key}.pickle" if self.cache else None

@@ -24,7 +24,6 @@ from gestrel import Event, Model
 from gestrel.analysis.scoring import Score, score_events
 from gestrel.core.frame import Frame
 from gestrel.core.span import OTHER
-from gestrel.model.parts import Parts
 from gestrel.sources import CameraSettings, Recording
 
 DRAWS = 20
@@ -59,7 +58,7 @@ def hands_strangers(bench: Bench) -> Findings:
     """hand-commands, leaving one person out."""
     answers: Answers = []
     for own, others in by_person(bench.clips("hand-commands")):
-        answers += classified(bench, _teach(bench, others), own)
+        answers += classified(bench, bench.teach(others), own)
     yield from accuracy(answers, 0.92)
 
 
@@ -71,7 +70,7 @@ def hands_stream(bench: Bench) -> Findings:
     for own, _ in by_person(clips):
         taught = [clip for clip in _first(own, 1) if clip.label in labels]
         rest = _shuffled([clip for clip in own if clip not in taught])
-        trials.append((_teach(bench, taught), joined(own[0].person, rest)))
+        trials.append((bench.teach(taught), joined(own[0].person, rest)))
     yield from _spotting(bench, trials, 0.92, repeats=True)
 
 
@@ -86,7 +85,7 @@ def desk_stream(bench: Bench) -> Findings:
     taught = _first(clips, 1 if bench.quick else 2)
     rest = [clip for clip in clips if clip not in taught]
     paused = [replace(c.edited(held, PAUSE), duration=c.duration + PAUSE) for c in _shuffled(rest)]
-    yield from _spotting(bench, [(_teach(bench, taught), joined("desk", paused))], 0.95)
+    yield from _spotting(bench, [(bench.teach(taught), joined("desk", paused))], 0.95)
 
 
 def air_writing(bench: Bench) -> Findings:
@@ -103,8 +102,8 @@ def talk_taught(bench: Bench) -> Findings:
     _, commands = [*by_person(bench.clips("hand-commands"))][-1]
     _, arms = [*by_person(bench.clips("iri", [label for label in ARMS if label != "shrug"]))][-1]
     models = {
-        "hands-strangers": _teach(bench, commands),
-        "desk-own": _teach(bench, _first(bench.clips("desk"), 1)),
+        "hands-strangers": bench.teach(commands),
+        "desk-own": bench.teach(_first(bench.clips("desk"), 1)),
         "colour-arms": bench.teach(arms, IRI_RECIPE),
     }
     last = max(clip.name.partition("_")[0] for clip in talk)
@@ -151,7 +150,7 @@ def _posers(bench: Bench) -> tuple[Model, list[Clip]]:
     """A model of three photos of each pose, and other photos that it accepts."""
     photos = _shown(bench, "hagrid")
     taught = _first(photos, 3)
-    model = _teach(bench, taught)
+    model = bench.teach(taught)
     answers = classified(bench, model, [photo for photo in photos if photo not in taught])
     accepted = [photo for photo, said in answers if said.accepted and said.label == photo.label]
     return model, _first(accepted, 2)
@@ -201,14 +200,10 @@ def _shown(bench: Bench, folder: str) -> list[Clip]:
     return [clip for clip in bench.clips(folder) if clip.label != OTHER]
 
 
-def _teach(bench: Bench, clips: Sequence[Clip]) -> Model:
-    return bench.teach(clips, parts=Parts.BOTH)
-
-
 def _one_shot(bench: Bench, clips: Sequence[Clip], count: int = 1) -> Answers:
     """Teach the first takes of each gesture, and test the rest."""
     taught = _first(clips, count)
-    return classified(bench, _teach(bench, taught), (c for c in clips if c not in taught))
+    return classified(bench, bench.teach(taught), (c for c in clips if c not in taught))
 
 
 def _first(clips: Sequence[Clip], count: int) -> list[Clip]:

@@ -55,3 +55,11 @@ def test_the_spans_of_a_lone_recording_are_tested_as_clips(run, stream):
 def test_one_example_of_each_gesture_cannot_be_evaluated(run, gestures):
     (error,) = run("evaluate", *gestures.glob("*/ann_1.mkv")).errors
     assert "nothing to test on" in error
+
+
+def test_several_methods_are_compared_side_by_side(run, gestures):
+    lines = run("evaluate", gestures, "--method", "elastic,pgse").out.splitlines()
+    rows = [line.split() for line in lines]
+    assert ["elastic", "pgse"] in rows
+    assert ["Gesture", "clips", "8", "8"] in rows
+    assert any(row[:4] == ["Wrong", "and", "accepted", "0.0%"] for row in rows)

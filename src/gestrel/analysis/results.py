@@ -74,6 +74,11 @@ class Evaluation:
         return _mean([trial.fault is None for trial in self.gestures])
 
     @property
+    def wrong_and_accepted(self) -> float | None:
+        """The share of gesture clips that are accepted as another gesture."""
+        return _mean([t.verdict.accepted and t.answer != t.label for t in self.gestures])
+
+    @property
     def false_accepts(self) -> int:
         return sum(trial.verdict.accepted for trial in self.others)
 

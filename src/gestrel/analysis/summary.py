@@ -1,5 +1,7 @@
 """An evaluation in words and figures, the same for the terminal and the report."""
 
+from collections.abc import Sequence
+
 from gestrel.analysis.results import Evaluation
 from gestrel.analysis.scoring import Score
 
@@ -13,6 +15,7 @@ def clip_figures(evaluation: Evaluation) -> dict[str, str]:
             "Gesture clips": str(len(evaluation.gestures)),
             "Accuracy": _formatted(evaluation.accuracy, "{:.1%}"),
             "Right and accepted": _formatted(evaluation.accepted_accuracy, "{:.1%}"),
+            "Wrong and accepted": _formatted(evaluation.wrong_and_accepted, "{:.1%}"),
         }
     if evaluation.others:
         figures["False accepts"] = f"{evaluation.false_accepts} of {len(evaluation.others)}"
@@ -28,6 +31,13 @@ def stream_figures(score: Score) -> dict[str, str]:
         "False events a minute": _formatted(score.false_per_minute, "{:.2f}"),
         "Median delay": _formatted(score.delay, "{:z.2f} s"),
     }
+
+
+def comparison(evaluations: Sequence[Evaluation]) -> list[tuple[str, ...]]:
+    """A column of figures for each method, under a row of their names."""
+    columns = [clip_figures(e) | (stream_figures(e.score) if e.scores else {}) for e in evaluations]
+    rows = [(name, *(column.get(name, "") for column in columns)) for name in columns[0]]
+    return [("", *(evaluation.method for evaluation in evaluations)), *rows]
 
 
 def failing_clips(evaluation: Evaluation) -> list[tuple[str, ...]]:

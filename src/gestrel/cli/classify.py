@@ -1,6 +1,7 @@
 """`gestrel classify`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
@@ -36,12 +37,14 @@ def command(
                 if as_json:
                     console.show_json({"source": shown_name(clip), **asdict(verdict)})
                 else:
-                    console.show(f"{shown_name(clip)}: {_in_words(verdict)}")
+                    console.show(f"{shown_name(clip)}: {_in_words(verdict, clip)}")
 
 
-def _in_words(verdict: Verdict) -> str:
+def _in_words(verdict: Verdict, clip: str) -> str:
+    from gestrel.sources.pictures import is_picture
+
     if verdict.label is None:
-        return "nobody moved"
+        return "no pose" if is_picture(Path(clip)) else "nobody moved"
     if verdict.accepted:
         return f"{verdict.label} ({verdict.confidence:.2f})"
     return f"no gesture (nearest: {verdict.label}, {verdict.confidence:.2f})"

@@ -44,6 +44,7 @@ def command(
 
     DATA is as for 'gestrel train'. Clips are tested leaving out one person at a time. Long
     recordings with tables are tested by what the clips teach, or else by each other.
+    Several methods, as in --method elastic,hmm, are compared side by side.
     """
     given = click.get_current_context().get_parameter_source
     if model_path and any(given(name) is not ParameterSource.DEFAULT for name in recipe):
@@ -51,6 +52,9 @@ def command(
             "--model is already trained, so it takes no --method, --set, --either-hand or "
             "--reference"
         )
+    methods = list(dict.fromkeys(name.strip() for name in (recipe.pop("method") or "").split(",")))
+    if len(methods) > 1 and report_path is not None:
+        raise click.UsageError("--report shows one method, so give only one --method")
     page = None
     if report_path is not None:
         page = page_output(report_path, "report", [model_path], force=force)
@@ -59,23 +63,31 @@ def command(
     from gestrel.analysis.evaluation import evaluate
     from gestrel.analysis.evaluation_report import report
     from gestrel.analysis.page import write_page
+    from gestrel.methods.registry import method_named
     from gestrel.parallel.jobs import local_jobs
 
     model = None if model_path is None else gestrel.load(model_path)
-    with local_jobs(jobs), progress("Evaluating") as advance:
-        evaluation = evaluate(
-            data, model=model, progress=advance, on_error=console.report, **recipe, **camera
-        )
+    for method in filter(None, methods):  # a misspelled one is refused before any work is done
+        method_named(method, recipe["settings"])
+    evaluations = []
+    for method in methods:
+        with local_jobs(jobs), progress(f"Evaluating {method}".strip()) as advance:
+            given_too = {"progress": advance, "on_error": console.report, **recipe, **camera}
+            evaluations.append(evaluate(data, model=model, method=method or None, **given_too))
     try:
         if as_json:
-            console.show_json(_record(evaluation))
+            for evaluation in evaluations:
+                console.show_json(_record(evaluation))
+        elif len(evaluations) == 1:
+            _show(evaluations[0])
         else:
-            _show(evaluation)
+            console.show("\n".join([*evaluations[0].notes, ""]))
+            console.show_table(summary.comparison(evaluations))
     finally:  # neither a closed pipe nor a full disk should cost both results
         if page:
             page.partial = console.has_failed()
             with page.writing() as draft:
-                write_page(draft, report(evaluation))
+                write_page(draft, report(evaluations[0]))
             console.say(f"Wrote {page.path}.")
 
 
@@ -118,6 +130,7 @@ def _record(evaluation: Evaluation) -> dict[str, Any]:
         "gestures": len(evaluation.gestures),
         "accuracy": evaluation.accuracy,
         "accepted_accuracy": evaluation.accepted_accuracy,
+        "wrong_and_accepted": evaluation.wrong_and_accepted,
         "others": len(evaluation.others),
         "false_accepts": evaluation.false_accepts,
         "confusion": {

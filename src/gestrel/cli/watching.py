@@ -9,7 +9,7 @@ from gestrel.controls import Level
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
 from gestrel.draw.annotated import Annotator
-from gestrel.model.examples import nobody_advice
+from gestrel.model.examples import why_unseen
 from gestrel.model.labels import known_labels
 from gestrel.model.spotter import Spotter
 from gestrel.outputs import FAILURES, Actions, Control, Dispatcher, Outcome, Report, load_actions
@@ -43,9 +43,11 @@ def watch(
             seen |= bool(spotter.observations)
             if annotator:
                 annotator.add(frame, spotter.observations)
+        sampler = spotter.sampler
         pass_on(spotter.flush())
         if not seen:
-            console.say(f"{source.name}: nobody was found. {nobody_advice(source)}")
+            cause, remedy = why_unseen(source, sampler)
+            console.say(f"{source.name}: {cause}. {remedy}")
 
 
 def acting(

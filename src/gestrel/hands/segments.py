@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +15,8 @@ TAKES_PART = 0.3
 """The share of the leading hand's reach from which the other hand takes part in a movement."""
 JUMP = 0.4
 """Palm lengths that no palm covers between two samples, from a standstill to a standstill."""
+ABRUPT = 2.5
+"""And how many times its step before or after it may be added to that."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -79,20 +80,27 @@ def movement(keyframes: Sequence[Keyframe]) -> Segment:
     return Segment(keyframes, np.array(seen)[np.maximum(latest, 0)])
 
 
-def has_jump(keyframes: Sequence[Keyframe]) -> bool:
-    """Whether the hand was at once somewhere else, as after a cut or a spell out of sight."""
-    return any(
-        after.step > JUMP
-        and min(before.duration, after.duration) >= PAUSE
-        and np.abs(after.hand[PALM, :2] - before.hand[PALM, :2]).max()
-        > JUMP * palm_length(after.hand)
-        for before, after in pairwise(keyframes)
-    )
+def is_jump(keyframes: Sequence[Keyframe], row: int) -> bool:
+    """Whether the hand got to this keyframe at once, as after a cut or a spell out of sight."""
+    before, here = keyframes[row - 1 : row + 1]
+    if here.step < JUMP:
+        return False
+    if min(before.duration, here.duration) >= PAUSE:
+        return _shift(before, here, PALM) > JUMP
+    # A hand gathers speed and loses it, and in a flick at least the wrist stays behind.
+    pairs = (keyframes[first : first + 2] for first in (row - 2, row) if first >= 0)
+    around = max((_shift(*pair, [WRIST]) for pair in pairs if len(pair) == 2), default=0)
+    return _shift(before, here, [WRIST]) > JUMP + ABRUPT * around
 
 
 def height_above(hand: np.ndarray, other: np.ndarray) -> float:
     """Of one wrist above another, in palm lengths."""
     return float(other[WRIST, 1] - hand[WRIST, 1]) / palm_length(hand)
+
+
+def _shift(one: Keyframe, other: Keyframe, points: list[int]) -> float:
+    moves = np.linalg.norm(one.hand[points, :2] - other.hand[points, :2], axis=1)
+    return float(moves.max()) / palm_length(other.hand)
 
 
 def _reach(hands: Sequence[np.ndarray]) -> float:

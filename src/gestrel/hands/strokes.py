@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gestrel.hands.keyframes import DWELL, PAUSE, Keyframe, Trail, is_corner, step_between
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
-from gestrel.hands.segments import Segment, has_jump, movement
+from gestrel.hands.segments import Segment, is_jump, movement
 
 LEAST_TRAVEL = 0.4
 """Palm lengths below which a hand has only shifted."""
@@ -18,8 +18,8 @@ UNSTOPPED = 0.12
 """The cost of each end at which the hand only turns. There are many such to match by luck."""
 RETURN = 1.5
 """Seconds after a gesture within which a move to where it began is the way back."""
-AS_FAST = 0.85
-"""The share of the gesture's speed from which such a move, made after a stop, is meant."""
+RETURN_DOUBT = 0.45
+"""The cost of such a move after a stop: it must match as well as a typical performance does."""
 SETTLE = 0.25
 """Seconds for which a match waits for a better one that overlaps it."""
 REST = 0.7
@@ -56,8 +56,9 @@ class StrokeSpotter:
             return
         if self._recogniser.is_movement.any() and self._judged.get(trail) is not keyframes[end]:
             self._judged[trail] = keyframes[end]
-            for segment in self._segments(keyframes[: end + 1]):
-                self._judge(segment, keyframes, other.keyframes)
+            begin = next((row for row in range(end, 0, -1) if is_jump(keyframes, row)), 0)
+            for segment in self._segments(keyframes[begin : end + 1]):
+                self._judge(segment, keyframes[begin + 1 :], other.keyframes)
 
     def release(self, now: float, moved: float) -> list[HandMatch]:
         """The matches that nothing can overturn. A hand last `moved` at that time."""
@@ -72,7 +73,7 @@ class StrokeSpotter:
         corners = 0
         for row in reversed(range(len(keyframes) - 1)):
             first = keyframes[row]
-            if first.end < self.reported or has_jump(keyframes[row : row + 2]):
+            if first.end < self.reported:
                 return
             if first.duration < PAUSE:
                 is_start = is_corner(keyframes, row) if row else first.samples > 1
@@ -83,7 +84,8 @@ class StrokeSpotter:
                 yield segment
 
     def _judge(self, segment: Segment, own: Sequence[Keyframe], other: Sequence[Keyframe]) -> None:
-        if self._is_way_back(segment):
+        returning = self._way_back_from(segment)
+        if returning and segment.start - returning.end < DWELL:
             self.explained = max(self.explained, segment.end)
             return
         since = max(segment.start - CONTEXT, self.explained)
@@ -96,21 +98,23 @@ class StrokeSpotter:
         )
         margins = self._recogniser.margins(segment, bar=self._bar + doubt) - doubt
         gesture = int(margins.argmax())
-        if margins[gesture] >= self._bar and self._recogniser.is_movement[gesture]:
+        is_match = margins[gesture] >= self._bar and self._recogniser.is_movement[gesture]
+        if returning and not (is_match and margins[gesture] >= self._bar + RETURN_DOUBT):
+            self.explained = max(self.explained, segment.end)
+        elif is_match:
             strength = float(margins[gesture])
             self._offer(HandMatch(gesture, strength, segment, segment.start, segment.end))
 
-    def _is_way_back(self, segment: Segment) -> bool:
+    def _way_back_from(self, segment: Segment) -> HandMatch | None:
+        """The gesture that this segment undoes, if any."""
         before = [match for match in self._last + self._waiting if match.end <= segment.start]
         if not before or segment.start - before[-1].end > RETURN:
-            return False
-        is_paused = segment.start - before[-1].end >= DWELL
-        if is_paused and segment.speed > AS_FAST * before[-1].segment.speed:
-            return False
+            return None
         home, *_, away = (keyframe.hand for keyframe in before[-1].segment.keyframes)
         way, ends = step_between(home, away), step_between(home, segment.keyframes[-1].hand)
         begins = step_between(away, segment.keyframes[0].hand)
-        return ends < way and begins < ends + way / 2 and segment.travel < 1.5 * way
+        undoes = ends < way and begins < ends + way / 2 and segment.travel < 1.5 * way
+        return before[-1] if undoes else None
 
     def _offer(self, match: HandMatch) -> None:
         """Non-maximum suppression. Evidence grows with the length of the movement explained."""

@@ -15,10 +15,10 @@ from gestrel.model.examples import (
     clip_samples,
     longest_clip,
     main_track,
-    nobody_advice,
     samples_of,
     span_track,
     tracks_of,
+    why_unseen,
 )
 from gestrel.model.parts import parts_of
 from gestrel.motion.sampler import Sampler
@@ -179,12 +179,9 @@ def _examples(
 
 
 def _why_unusable(track: Track | None, source: Source, sampler: Sampler) -> tuple[str, str]:
-    if getattr(sampler.tracker, "saw_small_hand", False):
-        return "the hand is too small to read", ". Come closer, or use a larger picture"
-    if source.kind is Kind.COLOUR and sampler.sampled_at == 0:  # a photo
-        return "no hand was found", ". The whole hand must be in view, and well lit"
-    if track is None:
-        return "nobody was found", f". {nobody_advice(source)}"
+    cause, remedy = why_unseen(source, sampler)
+    if track is None or "hand" in cause:
+        return cause, f". {remedy}"
     remedy = "; record it again with the whole movement"
     if source.kind is Kind.DEPTH:
         remedy += ". A depth model cannot see fingers, so hand poses need colour"

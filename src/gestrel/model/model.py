@@ -1,5 +1,6 @@
 """A trained model, and what can be asked of it."""
 
+import logging
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,7 +19,7 @@ from gestrel.methods.elastic import Elastic
 from gestrel.model import storage
 from gestrel.model.advice import Advice
 from gestrel.model.example_set import ExampleSet
-from gestrel.model.examples import Example, clip_samples, main_track
+from gestrel.model.examples import Example, clip_samples, main_track, why_unseen
 from gestrel.model.fitting import Fit
 from gestrel.model.labels import known_labels
 from gestrel.model.mirror_hint import MirrorHint
@@ -41,6 +42,8 @@ Clip = Path | Arrays
 """A file, a folder or a camera; or pictures or landmarks in memory."""
 Labels = str | Iterable[str] | None
 Edges = Region | Iterable[float] | None
+
+log = logging.getLogger("gestrel")
 
 
 class Model:
@@ -175,7 +178,10 @@ class Model:
         """Say which gesture a short clip shows, and whether it is a good enough match."""
         wanted = self._wanted(only)
         with self.open(clip, **camera) as source:
-            track = main_track(clip_samples(source, self.sampler(source.kind)))
+            sampler = self.sampler(source.kind)
+            track = main_track(clip_samples(source, sampler))
+        if track is None and self.fit_for(source.kind).recogniser.hands:
+            log.warning("%s: %s. %s", source.name, *why_unseen(source, sampler))
         return self.classify_track(track, source.kind, only=wanted)
 
     def classify_track(self, track: Track | None, kind: Kind, *, only: Labels = None) -> Verdict:

@@ -65,6 +65,11 @@ class Spotter:
         return self._state
 
     @property
+    def sampler(self) -> Sampler | None:
+        """The first stage of the stream in progress."""
+        return self._stages[0] if self._stages else None
+
+    @property
     def body(self) -> Body | None:
         """Of whoever made `segment`, or else of the nearest person; None if nobody is seen."""
         performer = self._stages[1].performer if self._stages else None

@@ -43,6 +43,10 @@ class HandTracker(Tracker):
         self._owners = Owners()
         self._last: Frame | None = None
 
+    @property
+    def sees_only_hands(self) -> bool:
+        return self._bodies is None
+
     def observe(self, frame: Frame) -> list[Observation]:
         """Everyone who is seen in the stream's next frame, the nearest first.
 
