@@ -56,9 +56,9 @@ class PoseSpotter:
         is_pair = hold.match.segment.others is not None
         is_seen = trail.seen == now and (other.seen == now or not is_pair)
         if is_seen:
-            latest = Keyframe(now, now, trails.index(trail), trail.hand, None, 0)
+            latest = Keyframe(now, now, trails.index(trail), trail.steady, None, 0)
             margins = self._recogniser.margins(
-                Segment([latest], other.hand[None] if is_pair else None)
+                Segment([latest], other.steady[None] if is_pair else None)
             )
             if margins[hold.match.gesture] >= max(self._bar, margins.max()) - HYSTERESIS:
                 hold.flickers, hold.missed = hold.flickers or hold.missed is not None, None

@@ -89,6 +89,11 @@ class Trail:
         return self.seen - last.start if step_between(last.hand, self.hand) < STEP else 0.0
 
     @property
+    def steady(self) -> np.ndarray:
+        """The mean of the readings since the hand stopped, or the latest if it is moving."""
+        return self.keyframes[-1].hand if self.still_for else self.hand
+
+    @property
     def hand(self) -> np.ndarray:
         """The latest reading."""
         return self._recent[-1][1]
