@@ -32,6 +32,7 @@ SHOULDER_METRES = 0.31  # between the shoulders of the average body that the net
 BODY_MARGIN = 1.25  # the network was trained with this much room around the body
 SHIRT_GAIN = 1.25  # flicker, or a step towards a lamp, brightens a shirt by up to this factor
 SAME_SHIRT = 50.0  # colour levels: more than folds and shadows change from one run to the next
+KNOWN_SHIRT = 28.0  # stricter, to know someone again after a loss: strangers come within 50
 SAME_SIZE = 0.3  # log ratio: more than the network errs, or a walker grows while hidden
 BACK_TURNED = 0.5  # shoulder widths by which the shoulders are reversed: more than in a profile
 
@@ -62,7 +63,7 @@ class Pose:
     def unlikeness(self, other: "Pose") -> float:
         """How much the two differ in shirt or in size. From 1 they are different people."""
         growth = abs(math.log(self.shoulder_width / other.shoulder_width))
-        return max(self._shirt_gap(other) / SAME_SHIRT, growth / SAME_SIZE)
+        return max(self._shirt_gap(other) / KNOWN_SHIRT, growth / SAME_SIZE)
 
     def dressed_like(self, other: "Pose") -> bool:
         return self._shirt_gap(other) < SAME_SHIRT
