@@ -90,5 +90,5 @@ def test_a_hold_and_a_control_have_meters_and_a_lost_camera_lets_go(page, root, 
     assert int(page.locator("#controls .meter").get_attribute("aria-valuenow")) > 50
     assert udp.recv(100).startswith(b"/level")
     rig.studio.explain("The camera has stopped.")
-    expect(page.locator(".meter.passed")).to_have_count(0)
+    expect(page.locator("#use .meter.passed")).to_have_count(0)
     wait_until(lambda: [post["held"] for post in hook.posts] == [True, False])

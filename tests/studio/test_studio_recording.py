@@ -125,7 +125,7 @@ def test_a_gesture_during_which_the_model_changes_is_spotted_once(taught, start,
         rig.studio.trainer.course = Course(model=copy(rig.studio.trainer.course.model))
     timed = [replace(f, time=t) for f, t in zip(frames, accumulate(repeat(0.1)), strict=False)]
     (expected,) = stage.watch(rig.studio.trainer.course.model, timed)
-    (event,) = [moment.event for moment in rig.moments]
+    (event,) = [moment.event for moment in rig.moments if moment.event]
     assert (event.label, event.start, event.end) == ("wave", expected.start, expected.end)
 
 

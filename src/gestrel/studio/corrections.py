@@ -98,7 +98,8 @@ class Corrections:
         return [when for step, when in list(self._made) if self._history.is_done(step)]
 
     def _set_aside(self, number: int, when: Interval) -> Excerpt:
-        frames, track = self._recent.frames(when.start, when.end), self._recent.track(when)
+        frames = self._recent.frames(when.start, when.end, when.person)
+        track = self._recent.track(when)
         if when.start < self._recent.start or not track:
             raise DataError("That movement", "is no longer held", "Do it again, and then click")
         self._aside = excerpt = Excerpt(number, when, frames, track)

@@ -36,13 +36,13 @@ class Pipeline:
         if choices.region != self._region:
             self._track_within(choices.region)
             self.watch.follow(None, choices.people)  # a new tracker numbers people afresh
-            self.recent.clear()
+            self.recent.restart(sees_everyone=choices.region == Region())
         self.watch.follow(model, choices.people)
 
     def push(self, frame: Frame, *, controls: bool) -> list[Event]:
         """Take the next frame. With `controls`, the `state` has every hand's values too."""
         samples = self._sampler.sample(frame, always_track=controls)
-        self.recent.add(frame, samples)
+        self.recent.add(frame, samples, self.observations)
         is_sampled = self._sampler.sampled_at == frame.time
         events = self.watch.update(frame.time, samples, sampled=is_sampled)
         hands = self._reader.read(self.observations) if controls else []

@@ -3,15 +3,16 @@
 import math
 import threading
 from collections import deque
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import cv2
-
-from gestrel.core.frame import Frame, Intrinsics, Kind
+from gestrel.core.frame import Frame
+from gestrel.core.observation import Observation
 from gestrel.core.track import Sample, Track
 from gestrel.hands.clips import MOSTLY
 from gestrel.model.examples import main_track
 from gestrel.motion.sampler import SHORTEST_INTERVAL
+from gestrel.studio.framing import Extent, blanked_beside, extent, reduced
 from gestrel.studio.interval import Interval
 from gestrel.studio.movement import Times, dwells, moving_times
 
@@ -19,46 +20,59 @@ SECONDS = 20.0
 """Time to make a gesture, see it go wrong, and walk to the mouse."""
 MOST_BYTES = 240e6
 """17 seconds of 640×480 colour, or 13 of depth."""
-MOST_PIXELS = 640 * 480
-"""A larger picture is reduced to this, a webcam's usual size."""
 MARGIN = 0.5
 """Seconds of rest kept on either side of a movement, in which the tracker finds the person."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    frame: Frame
+    samples: list[Sample]
+    extents: dict[int, Extent]
 
 
 class Recent:
     """The frames that a sampler looks at, with their samples. Any thread may read them."""
 
     def __init__(self) -> None:
-        self._held: deque[tuple[Frame, list[Sample]]] = deque()
+        self._held: deque[_Held] = deque()
         self._lock = threading.Lock()
+        self._sees_everyone = True
         self.now = -math.inf
 
     @property
     def start(self) -> float:
         with self._lock:
-            return self._held[0][0].time if self._held else math.inf
+            return self._held[0].frame.time if self._held else math.inf
 
-    def add(self, frame: Frame, samples: list[Sample]) -> None:
+    def add(self, frame: Frame, samples: list[Sample], people: Sequence[Observation]) -> None:
         if not samples and frame.time - self.now < SHORTEST_INTERVAL:
             return
-        frame, self.now = _reduced(frame), frame.time
+        frame, self.now = reduced(frame), frame.time
         with self._lock:
-            if self._held and self._held[0][0].image.shape != frame.image.shape:
+            if self._held and self._held[0].frame.image.shape != frame.image.shape:
                 self._held.clear()
-            self._held.append((frame, samples))
+            self._held.append(_Held(frame, samples, {seen.person: extent(seen) for seen in people}))
             while (
-                self.now - self._held[0][0].time > SECONDS
+                self.now - self._held[0].frame.time > SECONDS
                 or len(self._held) * frame.image.nbytes > MOST_BYTES
             ):
                 self._held.popleft()
 
-    def clear(self) -> None:
+    def restart(self, *, sees_everyone: bool) -> None:
+        """Forget it all, for a new tracker. One that has a region does not see everyone."""
         with self._lock:
             self._held.clear()
+            self._sees_everyone = sees_everyone
 
-    def frames(self, start: float, end: float) -> list[Frame]:
-        with self._lock:
-            return [frame for frame, _ in self._held if start <= frame.time <= end]
+    def frames(self, start: float, end: float, person: int | None = None) -> list[Frame]:
+        """Showing only this person, or else only those who are tracked."""
+        held = self._between(start, end)
+        frames = [each.frame for each in held]
+        seen = [pair for each in held for pair in each.extents.items()]
+        wanted = [edges for who, edges in seen if person in (None, who)]
+        is_alone = self._sees_everyone and len(wanted) == len(seen)
+        return frames if is_alone or not wanted else blanked_beside(frames, wanted)
 
     def around(self, start: float, end: float) -> list[Frame]:
         """The frames of a movement, with a little rest on either side."""
@@ -92,22 +106,12 @@ class Recent:
 
     def since(self, start: float) -> list[tuple[float, list[Sample]]]:
         """Each later frame's time, with its samples."""
-        with self._lock:
-            return [(frame.time, samples) for frame, samples in self._held if frame.time > start]
+        later = self._between(math.nextafter(start, math.inf), math.inf)
+        return [(each.frame.time, each.samples) for each in later]
 
     def _samples(self, start: float, end: float) -> list[Sample]:
+        return [sample for each in self._between(start, end) for sample in each.samples]
+
+    def _between(self, start: float, end: float) -> list[_Held]:
         with self._lock:
-            return [s for _, samples in self._held for s in samples if start <= s.time <= end]
-
-
-def _reduced(frame: Frame) -> Frame:
-    height, width = frame.image.shape[:2]
-    if height * width <= MOST_PIXELS:
-        return frame
-    scale, lens = math.sqrt(MOST_PIXELS / (height * width)), frame.intrinsics
-    # Blending depths would put points in the air between a hand and the wall.
-    blend = cv2.INTER_NEAREST_EXACT if frame.kind is Kind.DEPTH else cv2.INTER_LINEAR
-    image = cv2.resize(frame.image, None, fx=scale, fy=scale, interpolation=blend)
-    cx, cy = ((centre + 0.5) * scale - 0.5 for centre in (lens.cx, lens.cy))
-    lens = Intrinsics(lens.fx * scale, lens.fy * scale, cx, cy)
-    return replace(frame, image=image, intrinsics=lens)
+            return [each for each in self._held if start <= each.frame.time <= end]

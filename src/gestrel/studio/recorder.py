@@ -104,10 +104,9 @@ class Recording:
                 return []
             if movement and (now - movement[1] >= PAUSE or now - movement[0] >= LONGEST_TAKE):
                 return recent.around(*movement)
-            frames = recent.around(*movement) if movement and now - movement[1] >= MARGIN else []
             yield self._cue("go")
             if recent.now - now > LONGEST_INTERVAL:
-                return frames
+                return recent.around(*movement) if movement and now - movement[1] >= MARGIN else []
 
     def _pose(self) -> Generator[Cue, None, list[Frame]]:
         """No frames unless a hand is shown and held still."""

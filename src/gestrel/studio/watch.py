@@ -86,6 +86,8 @@ class Watch:
         decided = self._stream.update(time, samples, sampled=sampled)
         events = [e for e in decided if not any(map(_interval(e).coincides, self._inherited))]
         for event in events:
+            if self._unlisted and not self._unlisted.coincides(_interval(event)):
+                self._list()  # it came first
             self._add(_interval(event), event)
         segment, performer = self._stream.judged, self._stream.performer
         if segment and performer and segment is not self._judged:

@@ -42,7 +42,7 @@ on("studio", ({ kind }) => {
 on("course", ({ labels, holds }) => {
   offer($("#bind-gesture"), labels);
   const clutches = new Set([...(seesFingers ? ["pinch"] : []), ...holds, ""]);
-  draw($("#follow-clutch"), [...clutches], (value) => h("option", { value }, value ? `during ${value}` : "whenever a hand is up"));
+  draw($("#follow-clutch"), [...clutches], (value) => h("option", { value }, value ? `during ${value}` : "while a hand is up"));
 });
 on("actions", ({ actions }) => (bound = actions));
 

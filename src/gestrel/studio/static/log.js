@@ -5,11 +5,13 @@ import { $, h } from "./shared/dom.js";
 import { on } from "./shared/link.js";
 
 const AIMING_MS = 1200;
+const FAINT = 0.05;
 
 /** `chosen` stays as it was when it was clicked, even after its row has left the log. */
 export const log = { moments: [], oldestHeld: null, corrected: [], chosen: null };
 
 let aiming = 0;
+let crowded = false;
 
 export const isHeld = (moment) => log.oldestHeld !== null && moment.id >= log.oldestHeld;
 export const isCorrected = ({ when }) => log.corrected.some((other) => coincide(when, other));
@@ -39,14 +41,13 @@ function row({ moment, isChosen, corrected, crowded }) {
     "aria-pressed": String(isChosen),
     onclick: () => choose(isChosen ? null : moment),
   };
-  const text = event ? event.label : `passed over, nearest ${best.label}`;
+  const text = event ? event.label : best.confidence < FAINT ? "passed over" : `passed over, near ${best.label}`;
   const notes = [corrected && "corrected", crowded && `person ${when.person}`, `${(when.end - when.start).toFixed(1)} s`];
   const detail = h("small", {}, notes.filter(Boolean).join(" · "));
   return h("li", {}, h("button", attributes, h("time", {}, clock(when.end)), h("span", { class: "grow" }, text), detail, percent(best.confidence)));
 }
 
 function list() {
-  const crowded = new Set(log.moments.map(({ when }) => when.person)).size > 1;
   const rows = log.moments
     .map((moment) => ({ moment, isChosen: moment.id === log.chosen?.id, corrected: isCorrected(moment), crowded }))
     .filter(({ moment, isChosen }) => isChosen || !moment.spare);
@@ -62,5 +63,6 @@ $("#log").onpointermove = () => {
     list();
   }, AIMING_MS);
 };
+on("choices", ({ people }) => (crowded = people > 1));
 on("log", update);
 on("corrected", (corrected) => update({ corrected }));

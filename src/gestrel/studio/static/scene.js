@@ -40,7 +40,7 @@ function show() {
 
 async function setRegion(box) {
   const [left, top, right, bottom] = flipped(box).map((edge) => Number(edge.toFixed(2)));
-  await change("set_region", { left, top, right, bottom }, "People count while their neck, or a lone hand, is in the region.");
+  await change("set_region", { left, top, right, bottom }, "Changed who counts, by where their neck is.");
 }
 
 function setDrawing(drawing) {
@@ -76,13 +76,13 @@ overlay.onpointerup = (event) => {
 $("#draw").onclick = () => setDrawing($("#draw").ariaPressed !== "true");
 addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing(false));
 $("#area").onchange = ({ target }) => setRegion(PRESETS[target.value]);
-$("#people").onchange = ({ target }) => change("set_people", { people: Number(target.value) }, `Hears ${target.selectedOptions[0].text.toLowerCase()}.`);
+$("#people").onchange = ({ target }) => change("set_people", { people: Number(target.value) }, `Hears ${target.selectedOptions[0].text} at a time.`);
 
 // The picture's shape and its mirroring are known only once it has come.
 new MutationObserver((changes) => changes.some((c) => c.oldValue !== canvas.getAttribute(c.attributeName)) && show()).observe(canvas, { attributeOldValue: true, attributeFilter: ["height", "data-mirrored"] });
 on("studio", ({ mostPeople }) => {
   const counts = Array.from({ length: mostPeople }, (_, index) => index + 1);
-  fill($("#people"), counts.map((value) => h("option", { value }, value > 1 ? `${value} people at once` : "One person at a time")));
+  fill($("#people"), counts.map((value) => h("option", { value }, value > 1 ? `${value} people` : "1 person")));
   show();
 });
 on("choices", (news) => {

@@ -6,6 +6,7 @@ import { $, fill, h } from "./shared/dom.js";
 import { call, on } from "./shared/link.js";
 
 const FLASH_MS = 1800;
+const WAY_BACK_SECONDS = 1.5;
 const MOST_METERS = 6;
 
 let labels = [];
@@ -26,6 +27,12 @@ function meters(matches = []) {
     bar.append(mark);
     return [h("span", {}, label), bar, h("span", { class: "muted" }, match ? percent(match.confidence) : "–")];
   });
+}
+
+/** The last row; but a gesture's own, rather than that of the hand's way back from it. */
+function latest() {
+  const last = log.moments.at(-1);
+  return log.moments.findLast(({ event }) => event && last.when.end - event.end < WAY_BACK_SECONDS) ?? last;
 }
 
 function title(moment) {
@@ -55,7 +62,7 @@ async function explain(moment) {
 }
 
 function show() {
-  const moment = log.chosen ?? log.moments.at(-1);
+  const moment = log.chosen ?? latest();
   $("#teach-first").hidden = learning || labels.length > 0;
   $("#verdict").textContent = title(moment);
   $("#unpin").hidden = !log.chosen;

@@ -6,6 +6,7 @@ import { on } from "./link.js";
 const CANVAS_WIDTH = 960;
 const NEWLINE = 10;
 const DEPTH_TINT = "#b4dcf0";
+const THICKEST_LINE = 0.006; // of the picture's width
 const HEAD = 0;
 // Each arm's side of the picture, and its elbow, wrist and hand among the joints.
 const ARMS = [
@@ -78,7 +79,7 @@ function drawPerson(pen, person) {
 }
 
 function drawBody(pen, { origin: neck, scale: shoulders, joints, hands }) {
-  pen.lineWidth = shoulders / 28;
+  pen.lineWidth = Math.min(shoulders / 28, THICKEST_LINE);
   for (const [index, { side, joints: arm, colour }] of ARMS.entries()) {
     const shoulder = [neck[0] + (side * shoulders) / 2, neck[1]];
     const [elbow, wrist, palm] = arm.map((joint) => joints[joint]);
