@@ -52,6 +52,18 @@ def test_photos_of_a_lone_hand_teach_poses_that_need_no_body_tracking(photos):
     assert [event.label for event in events] == ["victory"]
 
 
+def test_pictures_and_hand_landmarks_stand_in_for_each_other(photos):
+    performance = synth.perform("victory", seed=0, hand="right", hand_up=True)
+    seen = synth.observe(performance, synth.Scene.random(0, desk=True), fps=FPS)
+    landmarks = np.array([each.hands[1].landmarks for each in seen])
+    model = gestrel.train(photos)
+    assert [event.label for event in model.spot(landmarks, fps=FPS)] == ["victory"]
+    with pytest.raises(gestrel.GestrelError, match="no gesture that a body's joints show"):
+        model.classify(np.random.default_rng(0).random((9, 17, 2)), fps=FPS)
+    model = gestrel.train({"victory": [landmarks]}, fps=FPS)
+    assert model.classify(photos / "victory" / "0.jpg").accepted
+
+
 def test_photos_are_evaluated_and_explained(photos):
     assert [t.verdict.label == t.label for t in evaluate(photos).trials] == [True] * 4
     explanation = explain(photos / "victory" / "0.jpg", model=gestrel.train(photos))

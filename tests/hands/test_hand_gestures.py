@@ -8,6 +8,9 @@ import pytest
 import gestrel
 from gestrel import synth
 from gestrel.core.errors import ModelError
+from gestrel.core.track import Track
+from gestrel.hands.learning import learn
+from gestrel.hands.watcher import HandWatcher
 
 FPS = 15
 POSES = ("thumb-up", "victory", "rock")
@@ -172,6 +175,23 @@ def test_a_saved_model_gives_the_same_events(model, tmp_path):
     frames = film(["rock", "grab"])[0]
     loaded = gestrel.load(tmp_path / "hands.gestrel")
     assert list(loaded.spot(frames, fps=FPS)) == list(model.spot(frames, fps=FPS)) != []
+
+
+def test_two_hands_make_one_pose_either_way_round():
+    def both(left, right, seed=7):
+        hands = np.stack([photo(left, seed, hand="left")[0], photo(right, seed)[0]])
+        hands[0, :, :2] += hands[1, 0, :2] - hands[0, 0, :2] + (200, 0)
+        return Track(np.arange(FPS) / FPS, {"hands": np.repeat(hands[None] / 480, FPS, axis=0)})
+
+    recogniser = learn([both("palm", "victory", 1), both("palm", "rock", 1)], [0, 1], count=2)
+    for pair, gestures in [
+        (("victory", "palm"), [0]),
+        (("palm", "rock"), [1]),
+        (("palm", "fist"), []),
+    ]:
+        watcher = HandWatcher(recogniser)
+        matches = [match for sample in both(*pair).samples() for match in watcher.update(sample)]
+        assert [(m.gesture, m.measures.hand) for m in matches] == [(g, "both") for g in gestures]
 
 
 def test_depth_is_refused_because_it_shows_no_fingers(model):

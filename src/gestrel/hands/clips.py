@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from gestrel.core.track import Track
-from gestrel.hands.keyframes import DWELL, Keyframe, keyframes_of, step_between, travel
+from gestrel.hands.keyframes import DETOUR, DWELL, Keyframe, keyframes_of, step_between, travel
 from gestrel.hands.phases import (
     DRIFT,
     RAISE,
@@ -99,6 +99,6 @@ def _visited(keyframes: list[Keyframe]) -> Keyframe | None:
     way = max(step_between(held.hand, rest.hand), DRIFT)
     later = keyframes[keyframes.index(visits[0][-1]) + 1 :]
     returns = any(step_between(keyframe.hand, rest.hand) < way for keyframe in later)
-    stays = travel(visit) < 1.5 * way + DRIFT and held.duration >= DWELL
+    stays = travel(visit) < DETOUR * way + DRIFT and held.duration >= DWELL
     is_carried = math.dist(held.hand[WRIST], rest.hand[WRIST]) > RAISE * palm_length(held.hand)
     return held if returns and stays and not is_carried else None

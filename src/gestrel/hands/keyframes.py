@@ -24,6 +24,8 @@ PAUSE = 0.15
 """Seconds of stillness that end a stroke."""
 SHARP_TURN = 0.5
 """The cosine between two steps below which the second begins another stroke."""
+DETOUR = 1.5
+"""How many times the straight distance a hand covers that goes directly from place to place."""
 SAME_HAND = 1.0
 """Palm lengths within which a hand that appears as the other vanishes has only changed its side."""
 

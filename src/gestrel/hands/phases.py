@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from gestrel.core.track import Track
-from gestrel.hands.keyframes import DWELL, PAUSE, Keyframe, is_corner, step_between
+from gestrel.hands.keyframes import DETOUR, DWELL, PAUSE, Keyframe, is_corner, step_between, travel
 from gestrel.hands.segments import Segment, height_above
 from gestrel.hands.shape import POINTING, SCALES
 
@@ -17,8 +17,8 @@ RAISE = 2.0
 """Palm lengths of rise from which a hand that also turns up is being raised."""
 TURNED = 0.75
 """The distance between two unit vectors that are 45° apart."""
-LEISURELY = 1.5
-"""How many times slower than a stroke its wind-up and its way back are."""
+LEISURELY, IDLY = 1.5, 2.0
+"""How many times slower than a stroke a wind-up and a way back are, and a way back alone."""
 
 
 def without_raising(keyframes: list[Keyframe], track: Track) -> list[Keyframe]:
@@ -51,7 +51,7 @@ def without_way_back(keyframes: list[Keyframe]) -> list[Keyframe]:
     there, back = keyframes[: stops[-1] + 1], keyframes[stops[-1] :]
     home, away, end = there[0].hand, back[0].hand, back[-1].hand
     is_cut_short = back[-1].duration < PAUSE and back[0].duration >= 2 * DWELL
-    is_slow = _is_direct(there) and Segment(there).speed > 2 * Segment(back).speed
+    is_slow = _is_direct(there) and Segment(there).speed > IDLY * Segment(back).speed
     is_back = step_between(home, end) < step_between(home, away) and _is_direct(back)
     return there if is_back and (is_cut_short or is_slow) else keyframes
 
@@ -66,8 +66,8 @@ def _lead_in(keyframes: list[Keyframe], *, entering: bool) -> int:
     first, last = keyframes[0], len(keyframes) - 1
     corners = [row for row in range(1, last + 1) if row == last or is_corner(keyframes, row)]
     if entering and first.duration < PAUSE and corners:
-        pauses = (row for row in corners if keyframes[row].duration >= PAUSE)
-        return next((row for row in pauses if _is_direct(keyframes[: row + 1])), corners[0])
+        pause = next((row for row in corners if keyframes[row].duration >= PAUSE), corners[0])
+        return pause if _is_direct(keyframes[: pause + 1]) else corners[0]
     for row in corners:
         here = keyframes[row]
         if height_above(here.hand, first.hand) > RAISE:
@@ -88,10 +88,10 @@ def _stops(keyframes: list[Keyframe]) -> list[int]:
 
 
 def _is_aside(leg: list[Keyframe], speed: float) -> bool:
-    """Whether it is far slower than the stroke, or no faster and forms or relaxes the hand."""
+    """Whether it is far slower than the stroke, or slower and forms or relaxes the hand."""
     slower = speed / Segment(leg).speed
     reshapes = unlike(leg[0], leg[-1]) > SAME_SHAPE
-    return _is_direct(leg) and slower > (0.9 if reshapes else LEISURELY)
+    return _is_direct(leg) and slower > (1 if reshapes else LEISURELY)
 
 
 def _is_near(one: Keyframe, other: Keyframe, reach: float = 0) -> bool:
@@ -102,5 +102,5 @@ def _is_near(one: Keyframe, other: Keyframe, reach: float = 0) -> bool:
 
 
 def _is_direct(keyframes: list[Keyframe]) -> bool:
-    way = sum(step_between(one.hand, other.hand) for one, other in pairwise(keyframes))
-    return way < 1.5 * step_between(keyframes[0].hand, keyframes[-1].hand) + DRIFT
+    way = travel(keyframes if keyframes[0].start <= keyframes[-1].start else keyframes[::-1])
+    return way < DETOUR * step_between(keyframes[0].hand, keyframes[-1].hand) + DRIFT

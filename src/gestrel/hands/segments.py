@@ -88,8 +88,8 @@ def is_jump(keyframes: Sequence[Keyframe], row: int) -> bool:
     if min(before.duration, here.duration) >= PAUSE:
         return _shift(before, here, PALM) > JUMP
     # A hand gathers speed and loses it, and in a flick at least the wrist stays behind.
-    pairs = (keyframes[first : first + 2] for first in (row - 2, row) if first >= 0)
-    around = max((_shift(*pair, [WRIST]) for pair in pairs if len(pair) == 2), default=0)
+    steps = (first for first in (row - 2, row) if 0 <= first < len(keyframes) - 1)
+    around = max((_shift(keyframes[n], keyframes[n + 1], [WRIST]) for n in steps), default=0)
     return _shift(before, here, [WRIST]) > JUMP + ABRUPT * around
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from gestrel.hands.keyframes import DWELL, PAUSE, Keyframe, Trail, is_corner, step_between
+from gestrel.hands.keyframes import DETOUR, DWELL, PAUSE, Keyframe, Trail, is_corner, step_between
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.segments import Segment, is_jump, movement
@@ -113,7 +113,7 @@ class StrokeSpotter:
         home, *_, away = (keyframe.hand for keyframe in before[-1].segment.keyframes)
         way, ends = step_between(home, away), step_between(home, segment.keyframes[-1].hand)
         begins = step_between(away, segment.keyframes[0].hand)
-        undoes = ends < way and begins < ends + way / 2 and segment.travel < 1.5 * way
+        undoes = ends < way and begins < ends + way / 2 and segment.travel < DETOUR * way
         return before[-1] if undoes else None
 
     def _offer(self, match: HandMatch) -> None:

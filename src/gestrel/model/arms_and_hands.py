@@ -9,6 +9,7 @@ from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.watcher import HandWatcher
 from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
+from gestrel.motion.hands import HANDS
 from gestrel.motion.paths import JOINTS
 from gestrel.motion.sampler import LONGEST_INTERVAL
 from gestrel.spotting.holds import ArmHolds
@@ -77,7 +78,9 @@ class _Watcher:
     def update(self, sample: Sample) -> list[Found]:
         by_hand = self._hands.update(sample) if self._hands else []
         by_arm = []
-        if self._recogniser and (not self._hands or has_body(sample.values[JOINTS.name])):
+        if self._recogniser and (
+            HANDS.name not in sample.values or has_body(sample.values[JOINTS.name])
+        ):
             self._arms = self._arms or Watcher(self._recogniser, sample, bar=self._bar)
             by_arm, self._body_seen = self._arms.update(sample), sample.time
         elif self._arms and sample.time - self._body_seen > LONGEST_INTERVAL:

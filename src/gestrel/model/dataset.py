@@ -18,6 +18,7 @@ from gestrel.model.examples import (
     samples_of,
     span_track,
     tracks_of,
+    why_no_hand,
     why_unseen,
 )
 from gestrel.model.parts import parts_of
@@ -179,8 +180,8 @@ def _examples(
 
 
 def _why_unusable(track: Track | None, source: Source, sampler: Sampler) -> tuple[str, str]:
-    cause, remedy = why_unseen(source, sampler)
-    if track is None or "hand" in cause:
+    if track is None or why_no_hand(source, sampler):
+        cause, remedy = why_unseen(source, sampler)
         return cause, f". {remedy}"
     remedy = "; record it again with the whole movement"
     if source.kind is Kind.DEPTH:

@@ -115,13 +115,18 @@ def nobody_advice(source: Source) -> str:
 
 def why_unseen(source: Source, sampler: Sampler | None) -> tuple[str, str]:
     """The cause and the remedy, when a sampler that has gone through a source saw nothing in it."""
+    return why_no_hand(source, sampler) or ("nobody was found", nobody_advice(source))
+
+
+def why_no_hand(source: Source, sampler: Sampler | None) -> tuple[str, str] | None:
+    """The same, if it is a hand that was missing."""
     tracker = sampler and sampler.tracker
     if getattr(tracker, "saw_small_hand", False):
         return "the hand is too small to read", "Come closer, or use a larger picture"
     is_photo = source.kind is Kind.COLOUR and sampler and sampler.sampled_at == 0
     if is_photo or getattr(tracker, "sees_only_hands", False):
         return "no hand was found", source.advice or "The whole hand must be in view, and well lit"
-    return "nobody was found", nobody_advice(source)
+    return None
 
 
 def longest_clip(label: str) -> float:

@@ -59,6 +59,9 @@ def current_fit(
     try:
         found, _ = fit(taught, kind, recipe, skeletal=skeletal)
     except DataError as error:
+        if skeletal:
+            remedy = "Give it what it was taught with; hand gestures also take hand landmarks"
+            raise ModelError(name, "has no gesture that a body's joints show", remedy) from error
         cause = f"cannot be fitted again to its examples ({error.subject}: {error.cause})"
         raise ModelError(name, cause, "Train it again from its recordings") from error
     if path:
