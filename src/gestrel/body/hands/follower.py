@@ -15,7 +15,7 @@ from gestrel.imaging.square import Square
 MIN_PRESENCE = 0.5  # for a hand that is being followed; MediaPipe's own default
 MAX_DEFORMATION = 0.12  # palm lengths: flow follows a finger this far
 MAX_MISMATCH = 0.3  # of the hand's contrast: more is a new shape, or blur that came or went
-MAX_SHIFT = 0.06  # palm lengths: a travelling hand also turns, which flow cannot see in depth
+MAX_SHIFT = 0.1  # palm lengths: a travelling hand also turns, which flow cannot see in depth
 DOUBT_SECONDS = 0.5  # after which half of any of these is enough for a new reading
 MAX_CARRY_SECONDS = 1.0  # bounds how long one poor reading of a still hand lasts
 WIDER = 1.4  # times the square's side, for a second try at a hand that has slipped out of it
