@@ -54,8 +54,10 @@ def test_ordinary_slow_and_consecutive_throws_are_measured(builtin, camera_heigh
         assert release.hand.point == pytest.approx(true.point, abs=0.12)
 
 
-def test_the_follow_through_does_not_move_the_aim(builtin):
-    visits = (stage(Manner(aim=0.5, follow_through=f), seed=2) for f in [(-30, -15), (30, -45)])
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_the_follow_through_does_not_move_the_aim(builtin, seed):
+    swings = (-30, -15), (30, -45)
+    visits = (stage(Manner(aim=0.5, follow_through=swing), seed=seed) for swing in swings)
     (across,), (down,) = (watched(builtin, visit.performance) for visit in visits)
     assert degrees_between(across.hand, down.hand) < 2
 

@@ -7,7 +7,7 @@ from numpy.polynomial import polynomial
 
 from gestrel.darts.flight import Launch
 from gestrel.darts.reach import Reach
-from gestrel.darts.stroke import REFITS, Stroke, trust
+from gestrel.darts.stroke import REFITS, Stroke, fading, trust
 
 WEIGHTS = (0.94, 0.03, 0.03)
 """Of speed, palm and size. A far hand is a few dozen readings, so the last two only nudge."""
@@ -60,12 +60,15 @@ def _arc(reach: Reach, stroke: Stroke) -> np.ndarray:
     timely = stroke.progress(reach.times)
     first, last = np.searchsorted(timely, (SET_OFF, float(stroke.progress(stroke.spent))))
     first = max(first - max(FEWEST + 1 - (last - first), 0) // 2, 0)
-    rows = slice(first, max(last, first + FEWEST))
+    rows = slice(first, max(last + 1, first + FEWEST))
+    say = fading(reach.times[rows], stroke.spent)
+    say[:FEWEST] = 1
     done, across = (stroke.origin - reach.places[rows, 2]) / stroke.travel, reach.places[rows, :2]
     powers, off = polynomial.polyvander(done, 2), stroke.travel * (done - timely[rows])
     bends = np.array([0, -(stroke.travel**2) / (2 * RADIUS)])
     weights = trust(off)
     for _ in range(REFITS):
+        weights *= say
         weighted = powers.T * weights / weights.sum()
         normal = weighted @ powers + STIFFNESS[:, None, None] * np.diag([0, 0, 1])
         pulls = (weighted @ across).T + np.outer(STIFFNESS * bends, (0, 0, 1))

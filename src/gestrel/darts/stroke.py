@@ -14,6 +14,8 @@ MIDDLES = 61
 """Times that are tried for the greatest speed: a few milliseconds apart."""
 SPENT = 0.75
 """The share of a stroke's time after which it is only follow-through."""
+FADE = 0.07
+"""Seconds over which sightings lose their say, so that one frame more or less changes little."""
 MARGIN = 0.15
 """Seconds of the hand at either end that are fitted too. They show where the stroke stops."""
 ENDS = 0.08
@@ -83,23 +85,30 @@ def last_advance(reach: Reach) -> slice | None:
 
 
 def fit_stroke(reach: Reach, advance: slice) -> Stroke:
-    """Fit the whole advance, and then again without the follow-through that this reveals."""
+    """Fit the whole advance, and then again without the follow-through that this reveals.
+
+    The first fit places that cut by the follow-through itself, so only a third is free of it.
+    """
     first, last = reach.times[advance][[0, -1]]
     middles, seen = np.linspace(first, last, MIDDLES), np.ptp(reach.places[advance, 2])
 
     def until(time: float) -> Stroke:
-        rows = (reach.times >= first - MARGIN) & (reach.times <= time)
-        return _fitted(reach.times[rows], reach.places[rows, 2], middles, seen)
+        say = fading(reach.times, time)
+        rows = (reach.times >= first - MARGIN) & (say > 0)
+        return _fitted(reach.times[rows], reach.places[rows, 2], say[rows], middles, seen)
 
-    return until(until(last + MARGIN).spent)
+    return until(until(until(last + MARGIN).spent).spent)
 
 
-def _fitted(times: np.ndarray, distances: np.ndarray, middles: np.ndarray, seen: float) -> Stroke:
+def _fitted(
+    times: np.ndarray, distances: np.ndarray, say: np.ndarray, middles: np.ndarray, seen: float
+) -> Stroke:
     """Every middle and duration is tried, and the results are averaged by how well they fit."""
     middles, durations = (grid.reshape(-1, 1) for grid in np.meshgrid(middles, DURATIONS))
     done = _eased(0.5 + (times - middles) / durations)
     weights = np.ones_like(done)
     for _ in range(REFITS):
+        weights *= say
         weights /= weights.sum(axis=1, keepdims=True)
         centred = done - (weights * done).sum(axis=1, keepdims=True)
         spread = (weights * centred**2).sum(axis=1, keepdims=True)
@@ -107,7 +116,7 @@ def _fitted(times: np.ndarray, distances: np.ndarray, middles: np.ndarray, seen:
         origins = (weights * (distances + travels * done)).sum(axis=1, keepdims=True)
         weights = trust(origins - travels * done - distances)
     surprise = np.log(np.maximum(travels[:, 0], 1e-3) / (USUAL_TRAVEL * seen)) / TRAVEL_SPREAD
-    fitness = np.log(weights).sum(axis=1) - surprise**2
+    fitness = np.log(weights) @ say - surprise**2
     odds = np.exp(fitness - fitness.max())
     return Stroke(*(odds @ np.hstack([middles, durations, origins, travels]) / odds.sum()).tolist())
 
@@ -116,6 +125,11 @@ def steadied(values: np.ndarray) -> np.ndarray:
     """Without jumps that last for one sighting."""
     padded = np.pad(values, 1, mode="edge")
     return np.sort([padded[:-2], padded[1:-1], padded[2:]], axis=0)[1]
+
+
+def fading(times: np.ndarray, cut: float) -> np.ndarray:
+    """The weight of sightings: 1 before the time `cut` and 0 after it, with a ramp between."""
+    return np.clip(0.5 + (cut - times) / FADE, 0, 1)
 
 
 def trust(misfits: np.ndarray) -> np.ndarray:
