@@ -231,7 +231,7 @@ def test_two_figures_play_to_a_double(serve, page):
 def test_a_stroke_that_is_no_throw_gets_a_sign(serve, page):
     _, camera = serve(regulars("Ann"))
     start(page, "301")
-    sideways = stage(Manner(outward=50, aim=0.6), seed=1).performance
+    sideways = stage(Manner(outward=-60, aim=0.6), seed=1).performance
     camera.show(list(render(sideways, SCENE, kind="depth", fps=FPS)))
     expect(page.locator("#uncounted")).to_contain_text("Not counted")
     expect(scores(page)).to_have_text("301")

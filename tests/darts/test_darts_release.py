@@ -6,9 +6,9 @@ import pytest
 from gestrel.core.frame import Kind
 from gestrel.darts.figure import FPS, SCENE, Manner, calibration_of, stage
 from gestrel.darts.reach import Reach
-from gestrel.darts.release import find_release
+from gestrel.darts.release import Release, find_release
 from gestrel.darts.stroke import fit_stroke, last_advance
-from gestrel.darts.thrower import Thrower
+from gestrel.darts.thrower import Refusal, Thrower
 from gestrel.darts.umpire import finished_throw
 from gestrel.synth import perform, render
 from gestrel.synth.actor import LEFT_ARM, RIGHT_ARM
@@ -66,6 +66,14 @@ def test_a_dart_is_reported_while_the_arm_is_still_out_even_if_the_video_ends(bu
     visit = stage(Manner(aim=0.6, lowers=False), seed=3)
     cut = replace(visit.performance, duration=visit.times[0] + 0.4)
     assert len(watched(builtin, cut)) == 1
+
+
+@pytest.mark.parametrize(("outward", "verdict"), [(0, Release), (-60, Refusal)])
+def test_each_stroke_is_a_throw_or_is_refused_once(builtin, outward, verdict):
+    visit = stage(*[Manner(outward, aim=0.6)] * 2, seed=1)
+    frames = render(visit.performance, SCENE, kind="depth")
+    verdicts = filter(None, map(Thrower(builtin, Kind.DEPTH, calibration_of(SCENE)).push, frames))
+    assert [type(found) for found in verdicts] == [verdict] * 2
 
 
 def test_other_movements_throw_nothing(builtin):

@@ -41,6 +41,7 @@ class App:
         self.evening = evening = Evening(memory, self.camera.source.kind)
         self._thrower = Thrower(model, self.camera.source.kind, evening.calibration)
         self._lock = threading.Lock()
+        self._has_told_unsaved = False
         for name in ("show", "start", "rematch", "skip", "step_up", "undo"):
             self.server.command(name, self._changing(getattr(evening, name)))
         self.server.command("calibrate", self._changing(self._calibrate))
@@ -60,7 +61,9 @@ class App:
         try:
             self._changing(self._throw)(release)
         except OutputError as error:  # a game that cannot be saved still goes on
-            self.server.announce("problem", str(error))
+            if not self._has_told_unsaved:
+                self.server.announce("problem", str(error))
+            self._has_told_unsaved = True
 
     def _changing(self, change: Callable[..., None]) -> Callable[..., None]:
         """One change at a time, each shown in every tab."""
