@@ -37,7 +37,14 @@ def between_rests(keyframes: list[Keyframe]) -> list[Keyframe] | None:
     out, back = keyframes[: stops[0] + 1], keyframes[stops[-1] :]
     core = keyframes[stops[0] : stops[-1] + 1]
     repeats = any(k.duration >= DWELL and unlike(k, home) < SAME_SHAPE for k in core[1:-1])
-    if repeats or all(_is_near(keyframe, core[0], unlike(core[0], home)) for keyframe in core):
+    holds = core[-1].duration >= 2 * DWELL and unlike(core[0], home) < SAME_SHAPE < unlike(
+        core[-1], home
+    )
+    if (
+        repeats
+        or holds
+        or all(_is_near(keyframe, core[0], unlike(core[0], home)) for keyframe in core)
+    ):
         return None
     speed = max(Segment(keyframes[a : b + 1]).speed for a, b in pairwise(stops))
     return core if _is_aside(out, speed) and _is_aside(back, speed) else None

@@ -16,6 +16,8 @@ from gestrel.hands.views import MOVEMENT_VIEWS, POSE_VIEWS
 BRISK = 5.0
 """Palm lengths a second. A movement that was shown at this speed may be made at half of it. The
 faster it was shown, the more its speed matters: a wind-up is a swipe in all else."""
+NEAR_MISS = -0.2
+"""The margin from which a clip that moves is a poor take of a movement, and no pose on the way."""
 
 _TRAITS = {"is_pose": "bool", "is_movement": "bool", "speeds": "real", "patience": "real"}
 
@@ -78,7 +80,8 @@ class HandRecogniser:
         margins = np.full(len(self.is_pose), -np.inf)
         if reading.movement:
             margins = self.margins(reading.movement)
-        if margins.max() < 0 or self.is_pose[margins.argmax()]:  # else it explains its dwells
+        least = 0 if reading.pose else NEAR_MISS
+        if margins.max() < least or self.is_pose[margins.argmax()]:  # else it explains its dwells
             dwells = [reading.pose] if reading.pose else reading.dwells
             margins = np.max([margins, *map(self.margins, dwells)], axis=0)
         order = np.argsort(-margins, kind="stable").tolist()
