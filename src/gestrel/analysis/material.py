@@ -28,7 +28,7 @@ class Clip:
 
     @property
     def track(self) -> Track | None:
-        """The part that `Model.classify` would judge."""
+        """Its one example; of an `_other` clip's several, the one that moves most or is longest."""
         return max(
             (example.track for example in self.examples),
             key=lambda t: (movement(t), len(t)),

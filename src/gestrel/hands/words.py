@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gestrel.core.observation import PALMS_PER_SHOULDER_WIDTH
 from gestrel.core.track import Track
 from gestrel.hands.clips import read_clip
 from gestrel.hands.match import measure
@@ -27,7 +28,7 @@ def describe_hands(track: Track) -> str | None:
     if segment.is_dwell:
         return f"{who}: {first}" + (f", held {seconds:.1f} s" if seconds else "")
     shapes = first if first == last else f"from {first}; to {last}"
-    way = f"{measures.heading} {measures.extent.value:.1f} {measures.extent.unit}"
+    way = f"{measures.heading} {measures.extent.value * PALMS_PER_SHOULDER_WIDTH:.1f} palm lengths"
     return f"{who}: {shapes}; moves {way} in {seconds:.1f} s"
 
 
