@@ -92,6 +92,54 @@ def test_a_third_column_of_scores_is_not_depth(flat):
     assert list(flat.spot(np.dstack([clip, scores]), fps=FPS)) == list(flat.spot(clip, fps=FPS))
 
 
+def test_a_score_a_little_over_1_is_still_a_score(flat):
+    clip = landmarks(LABELS, "coco", seed=7)
+    scores = np.random.default_rng(0).uniform(0.5, 1.02, (*clip.shape[:2], 1))
+    assert list(flat.spot(np.dstack([clip, scores]), fps=FPS)) == list(flat.spot(clip, fps=FPS))
+
+
+def test_a_missing_head_does_not_turn_the_body_over(flat):
+    clip, spotter = landmarks(LABELS, "coco", seed=7), flat.spotter()
+    clip[5::7, 0] = clip[:, 11:] = np.nan
+    expected = list(flat.spot(clip, fps=FPS))
+    assert [event.label for event in expected] == LABELS
+    pushed = [event for n, row in enumerate(clip * (1, -1)) for event in spotter.push(row, n / FPS)]
+    assert [event.confidence for event in pushed + spotter.flush()] == [
+        event.confidence for event in expected
+    ]
+
+
+@pytest.mark.parametrize("spine", [[0, 1, 2, 3], [3, 2, 1, 0]])
+def test_a_kinects_head_is_found_without_the_hips(run, tmp_path, spine):
+    clip = landmarks("wave", "kinect")[:2]
+    head = clip[0, 3, :2].copy()
+    clip[:, :4], clip[:, 12:] = clip[:, spine], np.nan
+    np.save(tmp_path / "seated", clip)
+    row = run("track", tmp_path / "seated.npy", "--fps", FPS, "--json").records[0]
+    assert row["head"] == pytest.approx(head, abs=0.001)
+
+
+def test_millimetres_are_not_taken_for_metres(flat):
+    (event,) = flat.spot(landmarks("wave", "kinect", seed=7) * 1000, fps=FPS)
+    assert event.measures.extent.unit != "m"
+    assert event.measures.extent.value < 5
+
+
+@pytest.mark.parametrize("shape", [(9, 34), (9, 2, 17, 2), (17, 2)])
+def test_misshapen_landmarks_in_memory_are_not_called_pictures(flat, shape):
+    with pytest.raises(gestrel.GestrelError, match=r"not \(joints, 2 or 3\)"):
+        flat.classify(np.ones(shape), fps=FPS)
+
+
+def test_a_bad_camera_file_is_reported_once(run, tmp_path):
+    (tmp_path / "wave").mkdir()
+    (tmp_path / "camera.json").write_text("{fps: 20}")
+    for take in (1, 2, 3):
+        np.save(tmp_path / f"wave/ann_{take}", landmarks("wave", "coco"))
+    errors = run("train", tmp_path, "-o", tmp_path / "m").errors
+    assert sum("camera.json" in error for error in errors) == 1
+
+
 def test_a_model_of_depth_video_spots_in_a_kinects_joints(stage):
     assert spotted(stage.model("wave", "clap"), landmarks(["clap", "wave"], "kinect")) == [
         "clap",

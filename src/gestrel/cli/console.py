@@ -55,8 +55,9 @@ def warn(message: object) -> None:
 
 def report(error: GestrelError) -> None:
     """Print an error and go on. The command will exit with a failure."""
-    say(f"error: {error}")
-    _state()[_FAILED] = True
+    if _state().get(_FAILED) != str(error):  # a bad camera.json fails each file below it alike
+        say(f"error: {error}")
+    _state()[_FAILED] = str(error)
 
 
 def has_failed() -> bool:

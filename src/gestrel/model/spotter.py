@@ -19,7 +19,7 @@ from gestrel.model.mirror_hint import MirrorHint
 from gestrel.motion.sampler import LONGEST_INTERVAL, Sampler
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, make_frame
-from gestrel.sources.landmarks import is_landmarks, landmark_frame
+from gestrel.sources.landmarks import LandmarkReader, is_landmarks
 from gestrel.spotting.stream import EventStream
 
 ChannelOrder = Literal["rgb", "bgr"]
@@ -50,6 +50,7 @@ class Spotter:
         self._state = State(0.0, None)
         self._hint = hint
         self._start, self._camera, self._channel_order = start, camera, channel_order
+        self._landmarks = LandmarkReader(camera)
         self._kind: Kind | None = None
         self._stages: tuple[Sampler, EventStream] | None = None
         self._time, self._stalls = math.inf, 0
@@ -100,7 +101,7 @@ class Spotter:
         if not math.isfinite(time):
             raise SettingError("time", f"cannot be {time}", "Give the picture's time in seconds")
         if isinstance(image, np.ndarray) and is_landmarks(image, self._camera):
-            return self.push_frame(landmark_frame(image, float(time), self._camera))
+            return self.push_frame(self._landmarks.frame(image, float(time)))
         return self.push_frame(
             make_frame(image, float(time), self._camera, channel_order=self._channel_order)
         )
@@ -128,6 +129,7 @@ class Spotter:
     def flush(self) -> list[Event]:
         """End the stream and return its last events. The next picture begins a new stream."""
         stages, self._stages, self._stalls = self._stages, None, 0
+        self._landmarks = LandmarkReader(self._camera)
         self._move_on(State(self._state.time, self._state.size))
         if stages is None:
             return []

@@ -12,7 +12,7 @@ class Skeleton:
     Attributes:
         rows: Its row for each of `Landmarks.points`. Where it has no hand, the wrist stands in.
         third: What a third column holds: "depth"; "metres" of depth; a "guess" at it, which does
-            more harm than good; or a "score" if it lies from 0 to 1, and otherwise depth.
+            more harm than good; or a "score" if it looks like one, and otherwise depth.
         is_mirror: Its x runs to the performer's right and its y up, as in a mirror.
     """
 

@@ -27,7 +27,7 @@ def open_stack(name: str, path: Path, variable: str | None, settings: CameraSett
     check_file(name, path)
     matlab = path.suffix.lower() == ".mat"
     stack = _load_matlab(name, path, variable) if matlab else _load_numpy(name, path)
-    is_depth = matlab or stack.ndim < 2 or set(stack.shape[:2]) in SENSOR_SIZES
+    is_depth = matlab or stack.ndim < 3 or set(stack.shape[:2]) in SENSOR_SIZES
     if not is_depth and len(stack) and is_landmarks(stack[0], settings):
         return LandmarkSequence(name, stack, settings)
     if stack.ndim == 4 and 1 in stack.shape[1:]:
