@@ -68,6 +68,13 @@ def test_adding_to_a_model_equals_teaching_everything_at_once(
     assert model.read_bytes() == before
 
 
+def test_an_example_that_is_taught_again_is_not_doubled(tmp_path):
+    waves, claps = ([landmarks(g, "coco", seed=seed) for seed in (1, 2)] for g in ("wave", "clap"))
+    gestrel.train({"wave": [*waves, claps[0]]}, fps=20).save(tmp_path / "m")
+    more = gestrel.train([tmp_path / "m", {"wave": waves, "clap": claps}], fps=20)
+    assert [example.label for example in more.examples] == ["wave", "wave", "clap", "clap"]
+
+
 def test_a_label_in_another_case_joins_its_gesture(model, claps, tmp_path):
     shutil.copytree(claps / "clap", tmp_path / "Wave")
     assert gestrel.train([model, tmp_path]).labels == ("point-left", "wave")

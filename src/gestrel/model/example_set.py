@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from gestrel.core.span import OTHER
 from gestrel.model.examples import Example
 
@@ -33,6 +35,22 @@ class ExampleSet:
         shifts = (like.shifts, like.variant_shift) if like else ()
         return cls(labels, list(examples).copy, None, *shifts)
 
+    def adding(self, examples: Sequence[Example]) -> "ExampleSet":
+        """With these too. One that is taught again replaces its earlier self, whatever its label.
+
+        A copy would match its twin exactly when held out, and make the thresholds too strict.
+        """
+        kept = [old for old in self.examples if not any(_are_twins(old, new) for new in examples)]
+        return ExampleSet.of([*kept, *examples], self)
+
     @cached_property
     def examples(self) -> tuple[Example, ...]:
         return tuple(self.unpack())
+
+
+def _are_twins(one: Example, other: Example) -> bool:
+    first, second = one.track, other.track
+    return np.array_equal(first.times, second.times) and all(
+        np.array_equal(first[name], second[name], equal_nan=True)
+        for name in first.channels.keys() & second.channels.keys()
+    )

@@ -129,7 +129,7 @@ def learn(
         like: Keep this model's thresholds if it has the same gestures, for a quick stand-in.
     """
     earlier = base.taught.get(kind) if base else None
-    taught = ExampleSet.of([*(earlier.examples if earlier else ()), *examples], earlier)
+    taught = earlier.adding(examples) if earlier else ExampleSet.of(examples)
     sets = {**(base.taught if base else {}), kind: taught}
     labels = {label for own in sets.values() for label in own.labels}
     recipe = replace(recipe, either_hand=tuple(g for g in recipe.either_hand if g in labels))
