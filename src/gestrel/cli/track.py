@@ -30,11 +30,9 @@ def command(
     Places are pixels of SOURCE, which is a video, or camera:0 for the first webcam. Left and right
     are the performer's.
     """
-    from gestrel.body import Tracker, body_tracker
-    from gestrel.body.hands import HandTracker
     from gestrel.cli.reading import Rendering, reading
     from gestrel.cli.track_rows import lines_of, row_of
-    from gestrel.core.frame import Kind
+    from gestrel.model.following import hand_tracker
     from gestrel.sources import CameraSettings, open_source
 
     rendering = None
@@ -46,10 +44,7 @@ def command(
         open_source(name, CameraSettings(**camera)) as source,
         reading(source, "Tracking", rendering) as frames,
     ):
-        if source.kind is Kind.COLOUR:
-            tracker: Tracker = HandTracker(body_tracker(source.kind), region)
-        else:
-            tracker = body_tracker(source.kind, region=region)
+        tracker = hand_tracker(source.kind, region)
         for frame in frames:
             people = tracker.observe(frame)
             row = row_of(frame, people)

@@ -35,6 +35,7 @@ from gestrel.motion.skeletal import STANDS_IN_FOR
 from gestrel.parallel.one_core import one_core
 from gestrel.sources import CameraSettings, Source, open_source, shown_name
 from gestrel.sources.arrays import Arrays, open_arrays
+from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.stream import EventStream
 
 Path = str | os.PathLike[str]
@@ -80,6 +81,11 @@ class Model:
     def examples(self) -> tuple[Example, ...]:
         """Of every kind of source."""
         return tuple(example for own in self.taught.values() for example in own.examples)
+
+    @property
+    def recognisers(self) -> dict[Kind, Recogniser]:
+        """The recogniser of arm gestures for each kind of source that has any."""
+        return {kind: arms for kind in self.taught if (arms := self.fit_for(kind).recogniser.arms)}
 
     @property
     def preferred_kind(self) -> Kind:
