@@ -174,5 +174,5 @@ def test_a_new_size_of_picture_is_a_new_scene():
 def test_the_economical_tracker_reads_a_raised_hand_once_while_it_is_still(runs):
     images, truths = film(scene=DESK)
     seen = track(images[-1:] * FPS, RaisedHandTracker(Told(truths[-1], range(FPS))))
-    assert gap(seen[-1][0].hands[RIGHT], truths[-1].hands[RIGHT]) < 0.3
+    assert gap(seen[-1][0].body.rough_hands[RIGHT], truths[-1].hands[RIGHT]) < 0.3
     assert len(runs) == 1

@@ -6,6 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from gestrel.core.hand import Hand
+
 
 class Joint(IntEnum):
     """Rows of `Body.joints`. Left and right are the performer's."""
@@ -21,6 +23,8 @@ class Joint(IntEnum):
 
 SEEN = 0.5
 """The confidence from which a joint counts as seen rather than guessed."""
+RAISED_HEIGHT = 1.2
+"""Shoulder widths below the neck, above which a hand is up: clear of the waist, or of a desk."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,8 @@ class Body:
             away. Tracing an outline is dear, so it is left until someone asks.
         camera_shift: (2,) pixels by which the camera's own motion has moved the picture so far.
         owns: From colour, tells at which of (n, 2) pixels a change is this person's own doing.
+        rough_hands: From colour, the last look at the end of each raised arm, left and right,
+            however unsure. It is too rough for hand gestures, but helps to tell arm gestures apart.
     """
 
     person: int
@@ -50,3 +56,4 @@ class Body:
     partition_points: Callable[[], np.ndarray] | None = None
     camera_shift: np.ndarray = field(default_factory=lambda: np.zeros(2))
     owns: Callable[[np.ndarray], np.ndarray] | None = None
+    rough_hands: tuple[Hand | None, Hand | None] = (None, None)

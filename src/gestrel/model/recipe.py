@@ -64,15 +64,16 @@ class Recipe:
                 cause = f"reads pixels, which {kind} do not have"
                 raise SettingError(self.method.name, cause, "Use the method elastic")
             channels = (SKELETON_FIELD, *(c.unmeasured() if c is FINGERS else c for c in channels))
+        if kind is not Kind.COLOUR or self.reference is not None:
+            return Sampler(body_tracker(kind, self.reference, region=region), (*channels, *extra))
+
+        from gestrel.body.hands import HandTracker, RaisedHandTracker
+
         wants_hands = Parts.HANDS in parts or HANDS in extra
-        if wants_hands and kind is Kind.COLOUR and self.reference is None:
-            from gestrel.body.hands import HandTracker
-
-            bodies = body_tracker(kind) if Parts.ARMS in parts else None
-            return Sampler(HandTracker(bodies, region), (*channels, HANDS, *extra))
-        tracker = body_tracker(kind, self.reference, region=region)
-        if kind is Kind.COLOUR and FINGERS in channels:
-            from gestrel.body.hands import RaisedHandTracker
-
-            tracker = RaisedHandTracker(tracker)
-        return Sampler(tracker, (*channels, *extra))
+        # A hand outside the region is known to be someone's only if their body is followed.
+        bodies = body_tracker(kind, region=None if wants_hands else region)
+        bodies = RaisedHandTracker(bodies) if FINGERS in channels else bodies
+        if not wants_hands:
+            return Sampler(bodies, (*channels, *extra))
+        tracker = HandTracker(bodies if Parts.ARMS in parts else None, region)
+        return Sampler(tracker, (*channels, HANDS, *extra))

@@ -7,7 +7,6 @@ All are 0 for a hand that is down, and in depth.
 
 import numpy as np
 
-from gestrel.body.showing import are_in_sight, are_steady
 from gestrel.core.hand import LANDMARKS, Hand
 from gestrel.core.observation import BodyObservation
 from gestrel.motion.channel import Channel, Distortion
@@ -18,19 +17,12 @@ HAND_SHAPE_JITTER = 4
 _NONE = np.zeros((2, LANDMARKS + 1, 2), np.float32)
 
 
-class FingerMeter:
-    """Takes a hand's shape while it is up and slow. While it moves fast, its last shape stands."""
-
-    def __init__(self) -> None:
-        self._shapes = _NONE.copy()
-
-    def __call__(self, before: BodyObservation, now: BodyObservation) -> np.ndarray:
-        if any(now.hands) or self._shapes.any():
-            for side in np.flatnonzero(are_steady(before, now)).tolist():
-                hand = now.hands[side]
-                self._shapes[side] = _shape(hand) if hand else 0
-            self._shapes[~are_in_sight(now.body)] = 0
-        return self._shapes.copy()
+def _shapes(_: BodyObservation, now: BodyObservation) -> np.ndarray:
+    if not any(now.body.rough_hands):
+        return _NONE
+    return np.array(
+        [_shape(hand) if hand else _NONE[0] for hand in now.body.rough_hands], np.float32
+    )
 
 
 def _shape(hand: Hand) -> np.ndarray:
@@ -52,4 +44,4 @@ def _distort(shapes: np.ndarray, distortion: Distortion) -> np.ndarray:
     return moved
 
 
-FINGERS = Channel("fingers", FingerMeter, _NONE, mirror=_mirror, distort=_distort)
+FINGERS = Channel("fingers", lambda: _shapes, _NONE, mirror=_mirror, distort=_distort)

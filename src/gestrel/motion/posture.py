@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gestrel.core.body import Joint
+from gestrel.core.body import RAISED_HEIGHT, Joint
 
 AT_EASE = np.array(
     [
@@ -14,8 +14,6 @@ AT_EASE = np.array(
     np.float32,
 )
 """Each `Joint` of someone standing with their arms hanging, in body units."""
-RAISED_HEIGHT = 1.0
-"""Body units below the neck, above which a hand is up: clear of the waist, or of a desk."""
 
 
 def posture(joints: np.ndarray) -> np.ndarray:

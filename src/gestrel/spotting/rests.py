@@ -5,10 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from gestrel.core.body import RAISED_HEIGHT
 from gestrel.core.track import Sample, Track
 from gestrel.motion.activity import QUIET, STIRRING, activity, activity_of, moving_part
 from gestrel.motion.phases import RISE
-from gestrel.motion.posture import RAISED_HEIGHT, are_raised, hands
+from gestrel.motion.posture import are_raised, hands
 
 LULL_SHARE = 0.12
 """Activity under this share of its recent peak is a lull, however noisy the sensor."""

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from gestrel.body.hands.landmarks import read_hand, region_on_arm
-from gestrel.body.showing import are_in_sight, are_steady
+from gestrel.body.showing import are_in_sight
 from gestrel.body.tracker import Tracker
 from gestrel.core.body import Joint
 from gestrel.core.frame import Frame
@@ -16,16 +16,16 @@ from gestrel.core.observation import BodyObservation, Observation
 from gestrel.imaging.square import Square
 
 INTERVAL = 0.19  # seconds between runs of the network, over both of a person's hands
-MIN_CONFIDENCE = 0.1  # low, as the arm vouches for the hand and gestures weigh its shape by this
+MAX_SPEED = 2.0  # shoulder widths a second: a faster hand is only on its way, and blurred
 THUMBNAIL_SIZE = 12  # pixels a side
 MIN_CHANGE = 3.0  # mean levels by which a thumbnail changes if its hand does
 
 
 class RaisedHandTracker(Tracker):
-    """Adds the hands that are up and slow to the people whom `bodies` follows.
+    """Fills in `Body.rough_hands` for the people whom `bodies` follows.
 
-    It runs no palm detector, so it finds no lone hand. Between looks a hand keeps its shape, and
-    moves with the arm.
+    It runs no palm detector. It looks at a hand that is up, slow and changed; until then the last
+    look stands.
     """
 
     def __init__(self, bodies: Tracker) -> None:
@@ -36,12 +36,17 @@ class RaisedHandTracker(Tracker):
     def observe(self, frame: Frame) -> list[Observation]:
         everyone = cast("list[BodyObservation]", self._bodies.observe(frame))
         self._people = {s.person: self._people.get(s.person) or _Hands(s) for s in everyone}
-        return [replace(seen, hands=self._people[seen.person].update(seen)) for seen in everyone]
+        return [
+            replace(
+                seen, body=replace(seen.body, rough_hands=self._people[seen.person].update(seen))
+            )
+            for seen in everyone
+        ]
 
 
 @dataclass(frozen=True, slots=True)
 class _Look:
-    """One run of the network. `hand` is measured from the end of the arm."""
+    """One run of the network."""
 
     hand: Hand
     region: Square
@@ -61,7 +66,7 @@ class _Hands:
 
     def update(self, now: BodyObservation) -> tuple[Hand | None, Hand | None]:
         in_sight = are_in_sight(now.body)
-        readable = in_sight & are_steady(self._before, now)
+        readable = in_sight & _are_steady(self._before, now)
         self._before = now
         self._looks = {side: look for side, look in self._looks.items() if in_sight[side]}
         if now.frame.time - self._looked_at.max() >= INTERVAL:
@@ -70,28 +75,19 @@ class _Hands:
                 if readable[side] and (look is None or look.is_outdated(now.frame.image)):
                     self._look(side, now)
                     break
-        left, right = (self._hand(side, now) if readable[side] else None for side in range(2))
+        left, right = (look.hand if look else None for look in map(self._looks.get, range(2)))
         return left, right
 
     def _look(self, side: int, now: BodyObservation) -> None:
         image, region = now.frame.image, region_on_arm(now.body, side)
-        hand = _moved(read_hand(image, region).hand, -_end_of_arm(now, side))
-        self._looks[side] = _Look(hand, region, _thumbnail(region, image))
+        self._looks[side] = _Look(read_hand(image, region).hand, region, _thumbnail(region, image))
         self._looked_at[side] = now.frame.time
 
-    def _hand(self, side: int, now: BodyObservation) -> Hand | None:
-        look = self._looks.get(side)
-        if look is None or look.hand.confidence < MIN_CONFIDENCE:
-            return None
-        return _moved(look.hand, _end_of_arm(now, side))
 
-
-def _end_of_arm(seen: BodyObservation, side: int) -> np.ndarray:
-    return seen.body.joints[Joint.LEFT_HAND + side, :2]
-
-
-def _moved(hand: Hand, shift: np.ndarray) -> Hand:
-    return Hand(hand.landmarks + np.append(shift, 0), hand.confidence)
+def _are_steady(before: BodyObservation, now: BodyObservation) -> np.ndarray:
+    """(2,): whether each hand is slow enough to be sharp."""
+    moves = np.linalg.norm((now.body.joints - before.body.joints)[Joint.LEFT_HAND :, :2], axis=1)
+    return moves <= MAX_SPEED * now.body.shoulder_width * (now.frame.time - before.frame.time)
 
 
 def _thumbnail(region: Square, image: np.ndarray) -> np.ndarray:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gestrel.core.body import RAISED_HEIGHT
 from gestrel.core.track import Track
 from gestrel.motion.activity import activity
 from gestrel.motion.field import WAYS
 from gestrel.motion.paths import neck_path
 from gestrel.motion.phases import SHORTEST_STROKE, stroke
-from gestrel.motion.posture import RAISED_HEIGHT, posture
+from gestrel.motion.posture import posture
 from gestrel.motion.resampling import step_means, unit_rows
 
 FIELD_STEPS = 20
