@@ -61,7 +61,8 @@ def test_adding_to_a_model_equals_teaching_everything_at_once(
     run, model, gestures, claps, tmp_path
 ):
     before = model.read_bytes()
-    assert run("train", model, claps, "-o", tmp_path / "more").status == 0
+    result = run("train", model, claps, "-o", tmp_path / "more")
+    assert (result.status, f"(with those of {model})" in result.err) == (0, True)
     more, whole = gestrel.load(tmp_path / "more"), gestrel.train([gestures, claps])
     assert more.labels == ("clap", "point-left", "wave")
     assert more.classify(claps / "clap/ann_1.mkv") == whole.classify(claps / "clap/ann_1.mkv")
@@ -73,6 +74,12 @@ def test_an_example_that_is_taught_again_is_not_doubled(tmp_path):
     gestrel.train({"wave": [*waves, claps[0]]}, fps=20).save(tmp_path / "m")
     more = gestrel.train([tmp_path / "m", {"wave": waves, "clap": claps}], fps=20)
     assert [example.label for example in more.examples] == ["wave", "wave", "clap", "clap"]
+
+
+def test_a_model_among_the_recordings_adds_nothing_to_them(run, model, claps, tmp_path):
+    result = run("train", claps, model, "-o", tmp_path / "m")
+    assert result.err.count(f"{model} is left out") == 1
+    assert gestrel.load(tmp_path / "m").labels == ("clap",)
 
 
 def test_a_label_in_another_case_joins_its_gesture(model, claps, tmp_path):

@@ -41,16 +41,20 @@ def command(
     from gestrel.parallel.jobs import local_jobs
 
     _check_name(output)
-    inputs = [recording.path for recording in material_in(data).recordings]
+    material = material_in(data)
+    inputs = [recording.path for recording in material.recordings]
     target = ModelOutput(output, inputs=inputs, force=force)
     with local_jobs(jobs), progress("Training") as advance:
-        model = gestrel.train(data, progress=advance, on_error=console.report, **recipe, **camera)
+        model = gestrel.train(
+            material, progress=advance, on_error=console.report, **recipe, **camera
+        )
     target.partial = console.has_failed()
     with target.writing() as draft:
         model.save(draft)
     gestures = console.counted(len(model.labels), "gesture")
     examples = console.counted(len({example.name for example in model.examples}), "example")
-    console.say(f"Learned {gestures} from {examples}, and wrote {target.path}.")
+    kept = f" (with those of {material.base.name})" if material.base else ""
+    console.say(f"Learned {gestures} from {examples}{kept}, and wrote {target.path}.")
 
 
 def _check_name(output: str) -> None:

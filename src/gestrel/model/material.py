@@ -1,5 +1,6 @@
 """Sorting out what `train` is given: recordings, clips in memory, and a model to add to."""
 
+import logging
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,9 +15,10 @@ from gestrel.sources import Recording, find_recordings
 from gestrel.sources.names import clean_label, has_controls
 
 Part = str | os.PathLike[str] | Model | Mapping[str, Iterable[Clip]]
-Data = Part | Iterable[Part]
 
 _FORMS = 'Give a folder, a model, or clips by label, as in {"wave": [clip, clip]}'
+
+log = logging.getLogger("gestrel")
 
 
 @dataclass(slots=True)
@@ -27,19 +29,27 @@ class Material:
     base: Model | None = None
 
 
+Data = Part | Iterable[Part] | Material
+
+
 def material_in(data: Data, *, channel_order: str | None = None) -> Material:
+    """Only a model file that comes first is taught more, since `gestures/*` may name any."""
+    if isinstance(data, Material):
+        return data
     is_many = isinstance(data, Iterable) and not isinstance(data, str | Mapping)
     parts: list[Any] = list(data) if is_many else [data]  # type: ignore[arg-type]
     material, paths = Material(), []
-    for part in parts:
+    for place, part in enumerate(parts):
         if isinstance(part, Mapping):
             material.recordings += _labelled(part, channel_order)
         elif not isinstance(part, str | os.PathLike | Model):
             raise DataError("data", f"cannot hold a {type(part).__name__}", _FORMS)
         elif not (isinstance(part, Model) or _names_model(part)):
             paths.append(part)
+        elif place and not isinstance(part, Model):
+            log.warning("%s is left out. A model to teach more comes before the recordings.", part)
         elif material.base:
-            raise DataError(part, "is a second model", "Give one model, and the recordings to add")
+            raise DataError("data", "holds two models", "Give one, and the recordings to add")
         else:
             material.base = part if isinstance(part, Model) else load(part)
     material.recordings[:0] = find_recordings(paths) if paths else []
