@@ -118,6 +118,15 @@ def test_impossible_choices_are_refused(run, model, stream, options, words):
     assert (result.status, words in error) == (1, True), error
 
 
+def test_a_region_with_nobody_in_it_is_named(run, model, stream):
+    assert "--region" in run("spot", model, stream, "--region", 0, 0, 0.05, 0.05).err
+
+
+def test_several_jobs_point_out_a_mirrored_source_once(run, model, stream):
+    result = run("spot", model, stream, stream, "--mirrored", "--jobs", 2)
+    assert result.err.count("only as their mirror image") == 1
+
+
 def test_a_source_mirrored_unlike_the_examples_is_pointed_out_once(run, model, stream, caplog):
     result = run("spot", model, stream, stream, "--mirrored")
     assert (result.out, result.err.count("only as their mirror image")) == ("", 1)

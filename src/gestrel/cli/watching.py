@@ -8,6 +8,7 @@ from gestrel.cli.reading import Rendering, reading
 from gestrel.controls import Level
 from gestrel.core.errors import SettingError
 from gestrel.core.event import Event
+from gestrel.core.region import Region
 from gestrel.draw.annotated import Annotator
 from gestrel.model.examples import why_unseen
 from gestrel.model.labels import known_labels
@@ -47,6 +48,8 @@ def watch(
         pass_on(spotter.flush())
         if not seen:
             cause, remedy = why_unseen(source, sampler)
+            if sampler and sampler.tracker.region != Region():
+                cause, remedy = f"{cause} in the region", "Widen --region, or leave it out"
             console.say(f"{source.name}: {cause}. {remedy}")
 
 

@@ -80,6 +80,7 @@ class _Pool:
     def __init__(self, size: int) -> None:
         self._size = size
         self.idle: list[_Worker] = []
+        self._said: set[str] = set()  # what is meant to be said once, each worker says
 
     def run(
         self, work: Callable[[Item], Result], items: Sequence[Item], lost: Callable[[Item], Result]
@@ -104,7 +105,9 @@ class _Pool:
                     result, error, messages = lost(items[place]), None, []
                 del busy[pipe]
                 for level, message in messages:
-                    log.log(level, "%s", message)
+                    if message not in self._said:
+                        self._said.add(message)
+                        log.log(level, "%s", message)
                 if error:
                     raise error
                 yield place, result
