@@ -93,6 +93,7 @@ def test_everyone_is_shown_until_a_region_is_drawn(page, taught, start, mirrored
     rig.call("correct", label="point", moment=rig.moments[-1].id)
     with open_source(taught / "point/me_1.mkv") as take:
         assert not any(frame.image[:, :200].any() for frame in take)  # where the other one stood
+    assert len(rig.model().examples) == 4
 
 
 def test_a_lost_camera_is_explained_until_it_is_back(page, start, films):

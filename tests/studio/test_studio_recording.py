@@ -144,9 +144,12 @@ def test_a_built_in_gesture_is_spotted_renamed_and_deleted_like_any_other(start)
 
 def test_one_bad_entry_hides_no_gesture(taught, start, films):
     shutil.copy(films / "clap_1.mkv", taught / "stray.mkv")
+    (taught / "studio.json").write_text('{"people": "two"}')
     course = start().studio.trainer.course
     assert course.model.labels == ("point", "wave")
-    assert ["stray.mkv: has no label" in fault for fault in course.faults] == [True]
+    stray, choices = course.faults
+    assert "stray.mkv: has no label" in stray
+    assert choices.startswith("studio.json: cannot be used (people")
 
 
 def test_an_odd_take_is_pointed_out(taught, start, films):

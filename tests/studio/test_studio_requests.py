@@ -4,10 +4,13 @@ import sys
 import tomllib
 from urllib.parse import urlencode
 
+import cv2
 import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from gestrel import synth
+from gestrel.core.frame import Kind
 from gestrel.sources import VideoWriter
 from tests.web.client import reason
 
@@ -158,3 +161,17 @@ def test_no_messages_break_the_studio_leave_the_folder_or_lose_a_take(taught, st
         assert files(taught.parent) == before
 
     send()
+
+
+def test_a_photo_of_a_pose_is_learned_and_one_without_a_hand_is_refused(start):
+    posed = synth.perform("victory", seed=1, hand_up=True, hold=0.3, returns=False, margin=0)
+    scene = synth.Scene.random(0, lone_hand=True)
+    *_, frame = synth.render(posed, scene, kind="colour", size=(320, 240), fps=2)
+    hand, wall = (
+        cv2.imencode(".jpg", i)[1].tobytes() for i in (frame.image[..., ::-1], frame.image // 255)
+    )
+    rig = start(Kind.COLOUR)
+    assert reason(upload(rig, "wall.jpg", wall)).startswith("wall.jpg: no hand was found")
+    assert upload(rig, "hand.JPG", hand).status == 200
+    assert (rig.takes(), rig.model().labels) == (["new/hand.jpg"], ("new",))
+    assert len(rig.call("pictures", take="new/hand.jpg")["images"]) == 1

@@ -24,8 +24,6 @@ def check_offered(name: str, kind: Kind) -> None:
 
 def borrowed(names: Mapping[str, str], kind: Kind) -> Model:
     """A model to teach more, with a built-in gesture's examples for each label."""
-    for name in names.values():
-        check_offered(name, kind)
     taught, recipe = _shipped().taught[kind], _shipped().recipe
     examples = [
         replace(example, label=label)

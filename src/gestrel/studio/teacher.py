@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gestrel.core.errors import DataError, GestrelError
+from gestrel.core.errors import DataError, GestrelError, SettingError
 from gestrel.core.frame import Kind
 from gestrel.core.span import OTHER
 from gestrel.model.dataset import Dataset, read_dataset
@@ -15,7 +15,7 @@ from gestrel.model.training import learn
 from gestrel.sources import CameraSettings, Recording
 from gestrel.sources.names import escaped
 from gestrel.sources.settings import settings_for
-from gestrel.studio.builtin import borrowed
+from gestrel.studio.builtin import borrowed, check_offered
 from gestrel.studio.choices import Choices
 from gestrel.studio.folder import Folder
 
@@ -61,7 +61,8 @@ class Teacher:
         """Read what is new, and learn if anything changed. `on_listed` hears of the takes first."""
         course = Course()
         try:
-            listing, lent = self._folder.listing(), Choices.of(self._folder.root).builtin
+            listing = self._folder.listing()
+            lent = self._lent(listing.faults)
             takes = [Take(name, r, _version(r)) for name, r in listing.recordings.items()]
             course = Course(takes, None, listing.empty, tuple(lent), listing.faults)
             on_listed(course)
@@ -83,6 +84,17 @@ class Teacher:
         dataset = read_dataset([draft], Recipe().sampler, settings_for(place, CameraSettings()))
         self._datasets[_key(draft, place)] = dataset
         return dataset
+
+    def _lent(self, faults: list[str]) -> Mapping[str, str]:
+        """The built-in gestures, or none and a further fault; the takes are learned anyway."""
+        try:
+            lent = Choices.of(self._folder.root).builtin
+            for name in lent.values():
+                check_offered(name, self._kind)
+        except SettingError as error:
+            faults.append(str(error))
+            return {}
+        return lent
 
     def _dataset(self, key: Hashable, recording: Recording) -> Dataset:
         dataset = self._datasets.get(key)

@@ -113,7 +113,7 @@ class Watch:
                 "id": moment.id,
                 "when": moment.when,
                 "matches": moment.matches,
-                "event": moment.event,
+                "spotted": moment.event is not None,
                 "spare": not moment.event and self._is_reported(moment.when),
             }
             for moment in self.moments

@@ -10,7 +10,7 @@ let labels = [];
 // The chosen row's film. The server keeps its frames for as long as it is the last one asked for.
 let replay = { id: null };
 
-const lastEvent = () => log.moments.findLast((moment) => moment.event && isHeld(moment));
+const lastEvent = () => log.moments.findLast((moment) => moment.spotted && isHeld(moment));
 
 const correct = once(async (label) => {
   const id = log.chosen?.id ?? (await confirmed(label));

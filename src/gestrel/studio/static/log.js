@@ -34,14 +34,14 @@ function update(news) {
 }
 
 function row({ moment, isChosen, corrected, crowded }) {
-  const { id, when, event, matches: [best] } = moment;
+  const { id, when, spotted, matches: [best] } = moment;
   const attributes = {
-    class: event ? "quiet event" : "quiet",
+    class: spotted ? "quiet event" : "quiet",
     "data-key": `row ${id}`,
     "aria-pressed": String(isChosen),
     onclick: () => choose(isChosen ? null : moment),
   };
-  const text = event ? event.label : best.confidence < FAINT ? "passed over" : `passed over, near ${best.label}`;
+  const text = spotted ? best.label : best.confidence < FAINT ? "passed over" : `passed over, near ${best.label}`;
   const notes = [corrected && "corrected", crowded && `person ${when.person}`, `${(when.end - when.start).toFixed(1)} s`];
   const detail = h("small", {}, notes.filter(Boolean).join(" · "));
   return h("li", {}, h("button", attributes, h("time", {}, clock(when.end)), h("span", { class: "grow" }, text), detail, percent(best.confidence)));

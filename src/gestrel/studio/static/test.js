@@ -32,14 +32,14 @@ function meters(matches = []) {
 /** The last row; but a gesture's own, rather than that of the hand's way back from it. */
 function latest() {
   const last = log.moments.at(-1);
-  return log.moments.findLast(({ event }) => event && last.when.end - event.end < WAY_BACK_SECONDS) ?? last;
+  return log.moments.findLast(({ spotted, when }) => spotted && last.when.end - when.end < WAY_BACK_SECONDS) ?? last;
 }
 
 function title(moment) {
   if (!labels.length) return whyNoGestures(learning, "No gestures to test yet");
   if (!moment) return "Try a gesture";
-  const { event, matches: [best] } = moment;
-  if (event) return `Spotted ${event.label}`;
+  const { spotted, matches: [best] } = moment;
+  if (spotted) return `Spotted ${best.label}`;
   return best.accepted ? `Like ${best.label}, but not reported` : "Not a gesture";
 }
 
@@ -68,14 +68,14 @@ function show() {
   $("#unpin").hidden = !log.chosen;
   $("#meters").hidden = $("#legend").hidden = !labels.length;
   fill($("#meters"), meters(moment?.matches));
-  flash(log.moments.findLast(({ event }) => event));
+  flash(log.moments.findLast(({ spotted }) => spotted));
   explain(moment);
 }
 
 function flash(moment) {
   if (!moment || moment.id === flashed || !isHeld(moment)) return;
   flashed = moment.id;
-  Object.assign($("#spotted"), { textContent: moment.event.label, hidden: false });
+  Object.assign($("#spotted"), { textContent: moment.matches[0].label, hidden: false });
   clearTimeout(flashTimer);
   flashTimer = setTimeout(() => ($("#spotted").hidden = true), FLASH_MS);
 }
