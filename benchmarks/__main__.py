@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import (
     accuracy,
+    builtin,
     controls,
     crowds,
     darts,
@@ -34,6 +35,7 @@ from gestrel.parallel.one_core import one_core
 GROUPS = {
     "accuracy": accuracy.CASES,
     "hands": hands.CASES,
+    "builtin": builtin.CASES,
     "skeletons": skeletons.CASES,
     "papers": papers.CASES,
     "synthetic": synthetic.CASES,

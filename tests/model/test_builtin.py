@@ -4,7 +4,7 @@ import pytest
 
 import gestrel
 from gestrel.core.frame import VIDEO_KINDS, Kind
-from gestrel.synth import GESTURES, Scene, perform, render
+from gestrel.synth import GESTURES, HAND_GESTURES, Scene, perform, render
 
 both_cameras = pytest.mark.parametrize("kind", VIDEO_KINDS)
 
@@ -23,8 +23,8 @@ def spotted(model, movements, scene, kind, **options):
 
 
 def test_it_knows_the_vocabulary_for_both_cameras(model):
-    assert set(model.labels) == set(GESTURES)
-    assert set(model.taught) == set(VIDEO_KINDS)
+    assert set(model.taught[Kind.COLOUR].labels) == {*GESTURES, *HAND_GESTURES}
+    assert set(model.taught[Kind.DEPTH].labels) == set(GESTURES)
 
 
 def test_it_is_small_and_made_by_the_synthetic_figure_alone(model):

@@ -21,6 +21,9 @@ POSE_RADIUS, MOVEMENT_RADIUS = 1.8, 1.55
 """In typical distances between two performances. A movement has more views to average over."""
 LEEWAY = 0.25
 """Widens the radius as the fingers count for less: a long path is seldom matched by luck."""
+FEW, DIMENSIONS = 32, 6
+"""Past this many examples of a movement, the radius shrinks as the distance to the nearest of them
+does: by the root of their number, in about so many ways that performances differ."""
 GAP = 1.5
 """The distance that makes a margin of 1: a typical performance is half of it inside the radius."""
 BAND = STEPS // 4
@@ -90,9 +93,13 @@ class Exemplars:
     def margins(self, segment: Segment, count: int, *, bar: float = -np.inf) -> np.ndarray:
         """For each of `count` gestures: −∞ if it has no example here, or if none reaches `bar`."""
         views, nearest = views_of(segment), np.full(count + 1, np.inf, np.float32)
-        radius = self.radius / importance_of(views).sum() ** LEEWAY
-        np.minimum.at(nearest, self.gestures, self._distances(views, radius - bar * GAP))
-        return np.asarray((min(radius, nearest[NO_GESTURE]) - nearest[:NO_GESTURE]) / GAP)
+        radii = np.full(count, self.radius / importance_of(views).sum() ** LEEWAY)
+        shown = np.bincount(self.gestures[self.gestures != NO_GESTURE], minlength=count)
+        if not segment.is_dwell:
+            radii /= np.maximum(shown / FEW, 1) ** (1 / DIMENSIONS)
+        limit = radii[shown > 0].max(initial=0) - bar * GAP
+        np.minimum.at(nearest, self.gestures, self._distances(views, limit))
+        return np.asarray((np.minimum(radii, nearest[NO_GESTURE]) - nearest[:NO_GESTURE]) / GAP)
 
     def distances(self, segment: Segment) -> np.ndarray:
         """To each example."""

@@ -10,7 +10,7 @@ from gestrel.core.track import Track
 from gestrel.hands.clips import Reading, read_clip
 from gestrel.hands.exemplars import Exemplars, Labelled
 from gestrel.hands.keyframes import DWELL, PAUSE, is_corner, keyframes_of
-from gestrel.hands.recogniser import HandRecogniser
+from gestrel.hands.recogniser import PLAIN, HandRecogniser
 from gestrel.hands.segments import Segment, dwell, movement
 
 ALIKE = 1.0
@@ -19,6 +19,8 @@ APART = 1.35
 """From which a part of one example is plainly not another, and may count as no gesture."""
 PREFIXED = 3
 """Examples of each gesture whose beginnings are tried as other gestures."""
+RARE = 0.08
+"""The share of a movement's examples that may begin or end in a pose by chance."""
 MOST_NEGATIVES = 300
 """Movements that are kept as no gesture, the likest first. Each costs time on every stroke."""
 
@@ -56,7 +58,9 @@ def learn(
         speeds=speeds,
         patience=np.zeros(count),
         longest=max((segment.end - segment.start for segment, _, _ in moves), default=0.0),
+        borders=np.zeros((count, 2, count), bool),
     )
+    recogniser = replace(recogniser, borders=_borders(recogniser, moves))
     return replace(recogniser, patience=_patience(recogniser, moves))
 
 
@@ -101,7 +105,7 @@ def _movement_exemplars(
     """The examples' wind-ups and ways back are no movement either, unless they look like one."""
     if not moves:
         return None
-    taught = Exemplars.of(list(_some_of_each(moves)))
+    taught = Exemplars.of(moves)
     asides = (aside for reading, _, _ in takes for aside in reading.asides if not aside.is_dwell)
     negatives += [aside for aside in asides if taught.distances(aside).min() > APART]
     if len(negatives) > MOST_NEGATIVES:
@@ -118,6 +122,15 @@ def _segments_in(track: Track) -> Iterator[Segment]:
         ends = (0, len(keyframes) - 1)
         stops = [row for row, k in enumerate(keyframes) if k.duration >= PAUSE or row in ends]
         yield from (movement(keyframes[a : b + 1]) for a, b in pairwise(stops) if b > a + 1)
+
+
+def _borders(recogniser: HandRecogniser, moves: Sequence[Labelled]) -> np.ndarray:
+    """A grab ends in a fist, but a hand that turns into a thumb up has not swiped."""
+    changes = np.zeros(recogniser.borders.shape)
+    for segment, gesture, _ in moves:
+        ends = recogniser.poses_at_ends(segment)
+        changes[gesture] += (ends >= -PLAIN) & (ends[::-1] < PLAIN)
+    return changes > RARE * _counts(moves, len(changes))[:, None, None]
 
 
 def _patience(recogniser: HandRecogniser, moves: Sequence[Labelled]) -> np.ndarray:

@@ -10,14 +10,21 @@ from gestrel.core.shapes import check_shapes, check_within
 from gestrel.core.track import Track
 from gestrel.hands.clips import read_clip
 from gestrel.hands.exemplars import Exemplars
+from gestrel.hands.keyframes import DWELL
 from gestrel.hands.segments import Segment
 from gestrel.hands.views import MOVEMENT_VIEWS, POSE_VIEWS
 
 BRISK = 5.0
 """Palm lengths a second. A movement that was shown at this speed may be made at half of it. The
 faster it was shown, the more its speed matters: a wind-up is a swipe in all else."""
+SLOWNESS = 2.0
+"""The margin that a movement loses for each factor of e by which it is slower than that."""
 NEAR_MISS = -0.2
 """The margin from which a clip that moves is a poor take of a movement, and no pose on the way."""
+PLAIN = 0.15
+"""The margin by which a hand is plainly in a pose, or plainly not."""
+FORMING = 1.0
+"""Taken off a movement that forms a pose or gives one up, if its examples do not."""
 
 _TRAITS = {"is_pose": "bool", "is_movement": "bool", "speeds": "real", "patience": "real"}
 
@@ -31,6 +38,7 @@ class HandRecogniser:
         speeds: Palm lengths a second of its slowest example.
         patience: Seconds that a gesture may take which begins like it.
         longest: Seconds of the longest movement.
+        borders: (gestures, 2, gestures) the poses that it gives up, and those that it forms.
     """
 
     poses: Exemplars | None
@@ -40,6 +48,7 @@ class HandRecogniser:
     speeds: np.ndarray
     patience: np.ndarray
     longest: float
+    borders: np.ndarray
 
     def tree(self) -> dict[str, Any]:
         """As arrays and JSON values."""
@@ -49,6 +58,7 @@ class HandRecogniser:
     def from_tree(cls, tree: Mapping[str, Any], gestures: int) -> "HandRecogniser":
         """Undo `tree`. Raises ValueError if the arrays do not fit together."""
         check_shapes(tree, {name: f"{kind} {gestures}" for name, kind in _TRAITS.items()})
+        check_shapes(tree, {"borders": f"bool {gestures} 2 {gestures}"})
         check_within(np.array(tree["longest"]), 0, np.finfo(float).max)
         poses, movements = (
             tree[name] and Exemplars.from_tree(tree[name], views, gestures)
@@ -58,6 +68,7 @@ class HandRecogniser:
             poses,
             movements,
             longest=float(tree["longest"]),
+            borders=tree["borders"],
             **{name: tree[name] for name in _TRAITS},
         )
 
@@ -70,7 +81,18 @@ class HandRecogniser:
         if segment.is_dwell:
             return margins
         least = self.speeds**2 / (self.speeds + BRISK)
-        return margins - np.log(np.maximum(least / segment.speed, 1))
+        margins = margins - SLOWNESS * np.log(np.maximum(least / segment.speed, 1))
+        if self.poses and margins.max() >= bar:
+            ends = self.poses_at_ends(segment)
+            changed = (ends >= PLAIN) & (ends[::-1] < -PLAIN)
+            changed[0] &= segment.keyframes[0].duration >= DWELL
+            margins -= FORMING * (self.is_movement & (changed & ~self.borders).any(axis=(1, 2)))
+        return margins
+
+    def poses_at_ends(self, segment: Segment) -> np.ndarray:
+        """(2, gestures) the margins of a movement's first shape and its last."""
+        first, last = segment.keyframes[0], segment.keyframes[-1]
+        return np.array([self.margins(Segment([first])), self.margins(Segment([last]))])
 
     def rank(self, track: Track) -> list[tuple[int, float]]:
         """Gestures with their margins for a whole clip or a photo, best first."""

@@ -1,15 +1,18 @@
 """One answer from the arm recogniser and the hand recogniser, of which a model has one or both."""
 
 import math
-from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from gestrel.core.track import Sample, Track
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.watcher import HandWatcher
 from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
-from gestrel.motion.hands import HANDS
+from gestrel.model.precedence import Precedence
+from gestrel.model.presenting import presented
+from gestrel.motion.hands import HANDS, are_seen
 from gestrel.motion.paths import JOINTS
 from gestrel.motion.sampler import LONGEST_INTERVAL
 from gestrel.spotting.holds import ArmHolds
@@ -17,11 +20,6 @@ from gestrel.spotting.match import Match
 from gestrel.spotting.recogniser import Recogniser
 from gestrel.spotting.stream import Found
 from gestrel.spotting.watcher import Watcher
-
-SHARED = 0.25
-"""The share of a match that the other recogniser's events must cover, to have explained it."""
-REMEMBERED = 8
-"""Events of each recogniser that are enough to cover the longest match."""
 
 Ranking = list[tuple[int, float]]
 
@@ -41,7 +39,7 @@ class ArmsAndHands:
 
     def rank(self, segment: Track, *, bar: float = 0.0, is_clip: bool = False) -> Ranking:
         """Gestures with their margins, best first. A clip may have stillness at either end."""
-        by_hand = self.hands.rank(segment) if self.hands else []
+        by_hand = self.hands.rank(_with_presented(segment)) if self.hands else []
         moving = self.arms and (arm_movement(segment) if is_clip else with_body(segment))
         if not (self.arms and moving and len(moving) > 1):
             return by_hand
@@ -59,15 +57,14 @@ class ArmsAndHands:
 
 
 class _Watcher:
-    """Whichever recogniser speaks first explains the movement: a shown palm is then no throw."""
+    """Gives each sample to both recognisers."""
 
     def __init__(self, recognisers: ArmsAndHands, bar: float) -> None:
         self._recogniser, self._bar = recognisers.arms, bar
         self._arms: Watcher | None = None
         self._hands = HandWatcher(recognisers.hands, bar=bar) if recognisers.hands else None
         self._body_seen, self._arm_holds = -math.inf, ArmHolds()
-        self._by_arm: deque[tuple[float, float]] = deque(maxlen=REMEMBERED)
-        self._by_hand: dict[HandMatch, tuple[float, float]] = {}
+        self._precedence = Precedence()
         self._judged: list[Track | None] = [None, None]
         self.judged: Track | None = None
 
@@ -76,7 +73,7 @@ class _Watcher:
         return [*(self._hands.held if self._hands else ()), *self._arm_holds.held]
 
     def update(self, sample: Sample) -> list[Found]:
-        by_hand = self._hands.update(sample) if self._hands else []
+        by_hand = self._watch_hands(self._hands, sample) if self._hands else []
         by_arm = []
         if self._recogniser and (
             HANDS.name not in sample.values or has_body(sample.values[JOINTS.name])
@@ -85,8 +82,6 @@ class _Watcher:
             by_arm, self._body_seen = self._arms.update(sample), sample.time
         elif self._arms and sample.time - self._body_seen > LONGEST_INTERVAL:
             by_arm, self._arms = self._arms.finish(ended=False), None
-        for match in self._hands.held if self._hands else ():
-            self._by_hand[match] = match.start, sample.time
         self._arm_holds.update(sample, by_arm)
         self._note_judged()
         return self._choose(by_arm, by_hand)
@@ -97,17 +92,18 @@ class _Watcher:
 
     def finish(self, *, ended: bool) -> list[Found]:
         by_arm = self._arms.finish(ended=ended) if self._arms else []
-        return self._choose(by_arm, self._hands.finish(ended=ended) if self._hands else [])
+        by_hand = self._hands.finish(ended=ended) if self._hands else []
+        return self._choose(by_arm, by_hand) + self._precedence.choose([], [], arms_undecided=False)
 
     def _choose(self, by_arm: list[Match], by_hand: list[HandMatch]) -> list[Found]:
-        if not (by_arm or by_hand):
-            return []
-        by_hand = [match for match in by_hand if not _is_covered(match, list(self._by_arm))]
-        self._by_hand |= {match: (match.start, match.end) for match in by_hand}
-        self._by_hand = dict(list(self._by_hand.items())[-REMEMBERED:])
-        by_arm = [match for match in by_arm if not _is_covered(match, [*self._by_hand.values()])]
-        self._by_arm += [(match.start, match.end) for match in by_arm]
-        return [*by_hand, *by_arm]
+        undecided = bool(self._arms and self._arms.is_undecided)
+        return self._precedence.choose(by_arm, by_hand, arms_undecided=undecided)
+
+    def _watch_hands(self, hands: HandWatcher, sample: Sample) -> list[HandMatch]:
+        shown = presented(sample.values[HANDS.name], sample.values[JOINTS.name])
+        matches = hands.update(replace(sample, values={**sample.values, HANDS.name: shown}))
+        self._precedence.note(sample.time, are_seen(shown), hands.held)
+        return matches
 
     def _note_judged(self) -> None:
         before = self._judged
@@ -117,6 +113,8 @@ class _Watcher:
                 self.judged = latest
 
 
-def _is_covered(match: Found, spans: list[tuple[float, float]]) -> bool:
-    covered = sum(max(min(end, match.end) - max(start, match.start), 0) for start, end in spans)
-    return covered > SHARED * (match.end - match.start)
+def _with_presented(track: Track) -> Track:
+    if HANDS.name not in track.channels:
+        return track
+    hands = np.array([*map(presented, track[HANDS.name], track[JOINTS.name])])
+    return Track(track.times, {**track.channels, HANDS.name: hands})

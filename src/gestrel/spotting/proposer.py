@@ -92,6 +92,10 @@ class Proposer:
             proposals += self.ending_now(after=after)
         return proposals
 
+    @property
+    def is_moving(self) -> bool:
+        return self._state is State.MOVING
+
     def ending_now(self, *, after: float) -> list[Proposal]:
         """The latest movement, from each rest at which it may have begun, the shortest first."""
         return self._ending_at(self._moments[-1].sample.time, after=after)

@@ -44,6 +44,11 @@ class Watcher:
             released.append(self._release())
         return released
 
+    @property
+    def is_undecided(self) -> bool:
+        """Whether the movement so far may yet be reported."""
+        return self._proposer.is_moving or self._arbiter.waiting is not None
+
     def finish(self, *, ended: bool) -> list[Match]:
         """Release what is waiting. If the stream `ended`, judge its last movement as it stands."""
         if ended:

@@ -22,14 +22,14 @@ def swipe_sideways(actor: Actor, *, toward: int) -> None:
         outer = outside.turned(tilt=-swing, lean=lean, turn=turn)
         inner = inside.turned(tilt=1.2 * swing, lean=lean, turn=turn)
     else:
-        lean, turn = actor.some(45, 90), actor.some(70, 100)
+        lean, turn = actor.some(45, 85), actor.some(70, 100)
         outer = outside.turned(yaw=-actor.some(20, 80), lean=lean, turn=turn, elbow=5)
         inner = inside.turned(yaw=actor.some(55, 95), lean=lean, turn=turn, elbow=25)
         inner = inner.by(grip=_trailing(actor, grip))
     if way == "fall" and backhand:
-        curled = grips.relaxed(actor, 0.2, 0.7)
+        curled = grips.relaxed(actor, 0.2, 0.9)
         inner = inside.turned(
-            tilt=actor.some(5, 35), lean=25, turn=actor.some(40, 100), grip=curled
+            tilt=actor.some(-15, 35), lean=actor.some(20, 55), turn=actor.some(40, 100), grip=curled
         )
     elif way == "fall":
         outer = outside.turned(tilt=-actor.some(0, 20), lean=10, turn=actor.some(0, 50))
@@ -37,9 +37,9 @@ def swipe_sideways(actor: Actor, *, toward: int) -> None:
 
 
 def swipe_vertically(actor: Actor, *, upward: bool) -> None:
-    """The hand flaps at the wrist or is carried by the forearm; upward, also with the palm up."""
+    """The hand flaps at the wrist, folds at the knuckles too, slides, or scoops upward."""
     wrist, grip = in_view(actor).by(up=0.1, forward=0.06), _swiping_grip(actor)
-    way = actor.pick("flap", "flap", "flap", "slide", "scoop" if upward else "slide")
+    way = actor.pick("flap", "flap", "fold", "fold", "slide", "scoop" if upward else "slide")
     travel = actor.some(0.1, 0.2) if way == "slide" else actor.some(0, 0.06)
     above, below = wrist.by(up=travel, grip=grip), wrist.by(up=-travel, forward=0.05, grip=grip)
     yaw, turn = actor.some(-10, 25), actor.some(-10, 20)
@@ -47,6 +47,10 @@ def swipe_vertically(actor: Actor, *, upward: bool) -> None:
         high = above.turned(yaw=yaw, lean=actor.some(-10, 25), turn=turn, elbow=15)
         low = below.turned(yaw=yaw, lean=actor.some(55, 140), turn=turn, elbow=15)
         low = low.by(grip=_trailing(actor, grip))
+    elif way == "fold":
+        high = above.turned(yaw=yaw, lean=actor.some(-10, 15), turn=turn, elbow=15)
+        low = above.turned(yaw=yaw, lean=actor.some(35, 80), turn=turn, elbow=15)
+        low = low.by(grip=_bent(grip, actor.some(55, 85), actor.some(15, 60)))
     elif way == "slide":
         lean = actor.some(10, 70)
         high = above.turned(yaw=yaw, lean=lean - 10, turn=turn, elbow=15)
@@ -90,7 +94,10 @@ def _swiping_grip(actor: Actor) -> Grip:
 
 def _trailing(actor: Actor, grip: Grip) -> Grip:
     """Fingers carry on where a bent wrist stops."""
-    knuckles, middles = actor.some(0, 45), actor.some(0, 25)
+    return _bent(grip, actor.some(0, 45), actor.some(0, 25))
+
+
+def _bent(grip: Grip, knuckles: float, middles: float) -> Grip:
     return replace(
         grip,
         knuckles=tuple(angle + knuckles for angle in grip.knuckles),

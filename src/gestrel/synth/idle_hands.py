@@ -42,13 +42,13 @@ def other_sign(actor: Actor) -> None:
 
 def turned_sign(actor: Actor) -> None:
     """A pose's grip that points elsewhere: a level thumb, a finger aimed aside, a palm up."""
-    wrist, lean = in_view(actor).by(up=0.05), actor.some(75, 110)
+    wrist, lean = in_view(actor).by(up=0.05), actor.some(70, 110)
     if actor.chance(0.25):
         grip, turn = grips.thumb(actor), actor.some(-15, 15)
     else:
         grip = actor.pick(grips.flat, grips.flat, grips.one, grips.one, grips.fist)(actor)
         turn = actor.some(-10, 175)
-    _keep(actor, wrist.turned(yaw=actor.some(-30, 90), lean=lean, turn=turn, grip=grip))
+    _keep(actor, wrist.turned(yaw=actor.some(-80, 90), lean=lean, turn=turn, grip=grip))
 
 
 def chat(actor: Actor) -> None:

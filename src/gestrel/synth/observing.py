@@ -32,6 +32,10 @@ FINGER_DEPTH = (0.45, 1.0)
 """The share of its true depth that a digit is given: hand networks see a curled one flatter."""
 KNUCKLE_CEILING = (40.0, 90.0)
 """The most degrees that a knuckle is seen to bend: networks place it short of the bone's end."""
+END_ON = (0.5, 0.9)
+"""Cosines to the line of sight between which a finger comes to be seen end on."""
+FOLDING = np.array([0, 0.2, 0.8, 1.5])
+"""The most of its depth that each joint of such a finger then loses: networks take it for bent."""
 
 _BASES = np.array([0, *np.repeat([1, 5, 9, 13, 17], 4)])
 """The landmark at which each landmark's digit begins."""
@@ -80,6 +84,7 @@ class _TrackingErrors:
         self._knuckle_ceiling = rng.uniform(*KNUCKLE_CEILING) if scene.noise else np.inf
         self._hertz = rng.uniform(0.05, 0.4, (2, LANDMARKS, 3))
         self._phases = rng.uniform(0, 2 * np.pi, (2, LANDMARKS, 3))
+        self._folding = min(scene.noise, 1) * rng.uniform() * FOLDING
 
     def misread(self, posture: Posture) -> Posture:
         grips = posture.grips.copy()
@@ -96,5 +101,15 @@ class _TrackingErrors:
         )
         error = BIAS * palm * drift + jitter * self._rng.standard_normal(pixels.shape)
         error[:, :, 0, 2] = 0  # depths are measured from the wrist
-        flatter = pixels - (0, 0, self._flattening) * (pixels - pixels[:, :, _BASES])
+        folded = self._folded(pixels)
+        flatter = folded - (0, 0, self._flattening) * (folded - folded[:, :, _BASES])
         return flatter * (1, 1, self._depth_scale) + self._noise * error * (1, 1, DEPTH_ERROR)
+
+    def _folded(self, pixels: np.ndarray) -> np.ndarray:
+        fingers = pixels[:, :, 5:].reshape(len(pixels), 2, 4, 4, 3)
+        reach, tips = fingers - fingers[..., :1, :], fingers[..., -1, :] - pixels[:, :, :1]
+        end_on = np.interp(np.abs(tips[..., 2]) / np.linalg.norm(tips, axis=-1), END_ON, (0, 1))
+        lost = end_on[..., None] * self._folding * reach[..., 2]
+        folded = pixels.copy()
+        folded[:, :, 5:, 2] -= lost.reshape(len(pixels), 2, -1)
+        return folded
