@@ -42,7 +42,7 @@ def train(
 
     Args:
         data: A path, or clips by label as in `{"wave": [clip, clip]}`, or a list of those. A model
-            in the list, or its path, is taught more: the new one has its examples too.
+            that comes first, or its path, is taught more: the new one has its examples too.
         method: By default, that of such a model, or else "elastic".
         settings: The method's own.
         either_hand: Gestures whose mirror image counts too.
