@@ -12,7 +12,7 @@ from gestrel import synth
 from gestrel.core.errors import SourceError
 from gestrel.core.frame import Kind
 from gestrel.sources import open_source
-from gestrel.studio import Studio
+from gestrel.studio import Studio, sorts
 from gestrel.studio.teacher import Teacher
 from gestrel.web import Camera
 from tests.studio.conftest import Rig
@@ -144,3 +144,11 @@ def test_a_pose_and_a_wrist_swipe_are_taught_to_a_lone_hand(page, start):
     assert [moment.event.label for moment in rig.moments if moment.event] == ["movement", "pose"]
     page.locator("#log .event").first.click()
     expect(page.locator("#sentence")).to_contain_text("You held your right hand in one shape")
+
+    new_shape = film("rock", 3, hold=1.5, returns=False, margin=0)
+    rig.show(new_shape)
+    assert rig.moments[-1].event is None
+    rig.call("correct", label="pose", moment=rig.moments[-1].id)
+    assert sorts.poses(rig.model(), Kind.COLOUR) == ["pose"]
+    rig.show(new_shape)
+    assert rig.moments[-1].event.label == "pose"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from gestrel.core.errors import DataError
 from gestrel.core.frame import Frame, Kind
 from gestrel.core.track import Track
+from gestrel.hands.keyframes import PAUSE
 from gestrel.model.model import Model
 from gestrel.studio import sorts
 from gestrel.studio.history import History
@@ -86,7 +87,7 @@ class Corrections:
         whole = self.excerpt(number)
         if label not in sorts.poses(model, self._kind):
             return whole
-        if not (held := dwells(whole.track)):
+        if not (held := dwells(whole.track, shortest=PAUSE)):  # a row ends early in its dwell
             raise DataError("That movement", "holds no pose", "Choose one with the hand held still")
         return whole.part(*max(held))
 

@@ -24,13 +24,13 @@ def moving_times(track: Track) -> Times | None:
     return (min(times), max(times)) if times else None
 
 
-def dwells(track: Track) -> list[Times]:
+def dwells(track: Track, *, shortest: float = DWELL) -> list[Times]:
     """Each spell for which a raised hand is still."""
     return [
         (keyframe.start, keyframe.end)
         for trail in _trails(track)
         for keyframe in trail
-        if keyframe.duration >= DWELL and _is_raised(keyframe, track)
+        if keyframe.duration >= shortest and _is_raised(keyframe, track)
     ]
 
 
