@@ -27,10 +27,11 @@ from gestrel.model.parts import Parts
 from gestrel.parallel.one_core import one_core
 
 GESTURE = "throw"
-DOUBT = 0.5
-"""The model's confidence that will do: its own threshold."""
-DOUBT_AFTER_AIM = 0.1
-"""Someone who took aim almost surely is, even if another gesture matches better."""
+MIN_CONFIDENCE = {Kind.DEPTH: 0.5, Kind.COLOUR: 1 / 3}
+"""For a throw that is the best match: the model's own threshold, or half of those odds from a
+webcam, which sees a throw end on."""
+MIN_CONFIDENCE_AFTER_AIM = 0.1
+"""Someone who took aim is almost surely throwing, even if another gesture matches better."""
 LEAD_INS = (0.1, 0.5, 1.0, 1.6)
 """Seconds before the stroke from which the model is shown it: with the wind-up or without."""
 LOOK_EVERY = 0.09
@@ -146,10 +147,11 @@ class Thrower:
         return None
 
     def _is_recognised(self, player: Player, start: float, aimed: bool) -> bool:
+        least = MIN_CONFIDENCE_AFTER_AIM if aimed else MIN_CONFIDENCE[self._kind]
         for lead_in in LEAD_INS:
             samples = [sample for sample in player.samples if sample.time >= start - lead_in]
             matches = self._model.matches(Track.of(samples), self._kind) if samples else []
-            least, heard = (DOUBT_AFTER_AIM, matches) if aimed else (DOUBT, matches[:1])
+            heard = matches if aimed else matches[:1]
             if any(m.label == GESTURE and m.confidence >= least for m in heard):
                 return True
         return False
