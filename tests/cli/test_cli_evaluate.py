@@ -63,3 +63,12 @@ def test_several_methods_are_compared_side_by_side(run, gestures):
     assert ["elastic", "pgse"] in rows
     assert ["Gesture", "clips", "8", "8"] in rows
     assert any(row[:4] == ["Wrong", "and", "accepted", "0.0%"] for row in rows)
+
+
+def test_a_model_among_the_data_and_unreadable_recordings_are_named(run, model, tmp_path):
+    (tmp_path / "wave").mkdir()
+    for name in ("1.mkv", "2.mkv"):
+        (tmp_path / "wave" / name).touch()
+    errors = run("evaluate", model, tmp_path).err
+    assert "give it with --model" in errors
+    assert "holds no recording that can be read" in errors

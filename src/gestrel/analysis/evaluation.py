@@ -1,5 +1,6 @@
 """Measuring how well gestures are recognised in recordings that did not teach them."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,6 +22,7 @@ from gestrel.methods.registry import method_named
 from gestrel.model.dataset import Dataset, read_dataset
 from gestrel.model.examples import Example
 from gestrel.model.labels import known_labels
+from gestrel.model.material import names_model
 from gestrel.model.model import Model
 from gestrel.model.recipe import Recipe
 from gestrel.model.training import labels_in, learn
@@ -32,6 +34,8 @@ Path = str | os.PathLike[str]
 
 TRAINING_SHARE = 0.2
 """Of the progress that is reported. The rest is tracking."""
+
+log = logging.getLogger("gestrel")
 
 
 def evaluate(
@@ -52,7 +56,10 @@ def evaluate(
     recordings are tested by what all the clips teach, or by each other if there are no such clips.
     The other arguments are those of `gestrel.train`.
     """
-    recordings = find_recordings(data)
+    paths = [data] if isinstance(data, str | os.PathLike) else list(data)
+    for path in filter(names_model, paths):
+        log.warning("%s is left out. To test a model, give it with --model.", path)
+    recordings = find_recordings([path for path in paths if not names_model(path)] or paths)
     if model:
         recipe = model.recipe
     else:
@@ -72,6 +79,8 @@ def evaluate(
             test.taught_by_each_other(short, long)
         elif long:
             test.taught_by_own_spans(short, long[0])
+    if test.unread == len(recordings) and not test.result.scores:
+        raise DataError("data", "holds no recording that can be read", "See the causes above")
     if not (test.result.trials or test.result.scores):
         remedy = "Add a second example of each gesture or a long recording, or test a --model"
         raise DataError(recordings[0].path, "leaves nothing to test on once it is learned", remedy)
@@ -92,6 +101,7 @@ class _Test:
         self.result = Evaluation(recipe.method.name)
         self._recipe, self._camera, self._on_error = recipe, camera, on_error
         self._progress, self._done, self._total = progress, 0.0, recordings / (1 - TRAINING_SHARE)
+        self.unread = 0
         self._kind: Kind | None = None
         self._untaught: set[str] = set()
 
@@ -254,4 +264,5 @@ class _Test:
     def _report(self, error: GestrelError) -> None:
         if self._on_error is None:
             raise error
+        self.unread += 1
         self._on_error(error)

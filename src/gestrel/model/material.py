@@ -44,7 +44,7 @@ def material_in(data: Data, *, channel_order: str | None = None) -> Material:
             material.recordings += _labelled(part, channel_order)
         elif not isinstance(part, str | os.PathLike | Model):
             raise DataError("data", f"cannot hold a {type(part).__name__}", _FORMS)
-        elif not (isinstance(part, Model) or _names_model(part)):
+        elif not (isinstance(part, Model) or names_model(part)):
             paths.append(part)
         elif place and not isinstance(part, Model):
             log.warning("%s is left out. A model to teach more comes before the recordings.", part)
@@ -59,7 +59,7 @@ def material_in(data: Data, *, channel_order: str | None = None) -> Material:
     return material
 
 
-def _names_model(path: str | os.PathLike[str]) -> bool:
+def names_model(path: str | os.PathLike[str]) -> bool:
     is_named = path == "builtin" or Path(path).suffix.lower() == ".gestrel"
     return not os.path.isdir(path) and (is_named or (os.path.isfile(path) and is_model(path)))  # noqa: PTH112, PTH113 (False if unsearchable)
 
