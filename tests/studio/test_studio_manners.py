@@ -148,7 +148,7 @@ def test_a_pose_and_a_wrist_swipe_are_taught_to_a_lone_hand(page, start):
     new_shape = film("rock", 3, hold=1.5, returns=False, margin=0)
     rig.show(new_shape)
     assert rig.moments[-1].event is None
-    rig.call("correct", label="pose", moment=rig.moments[-1].id)
-    assert sorts.poses(rig.model(), Kind.COLOUR) == ["pose"]
+    rig.studio.correct("pose", rig.moments[-1].id)  # this alone starts no learning
     rig.show(new_shape)
     assert rig.moments[-1].event.label == "pose"
+    assert sorts.poses(rig.model(), Kind.COLOUR) == ["pose"]

@@ -75,6 +75,11 @@ def test_a_correction_counts_before_its_take_is_learned(taught, start):
     rig.call("correct", label="wave", moment=rig.moments[-1].id)
     rig.perform("clap_1")
     assert [moment.event.label for moment in rig.moments if moment.event] == ["wave"]
+    rig.perform("wave_3")
+    wave = rig.moments[-1]
+    rig.call("correct", label="_other", moment=wave.id)
+    assert wave.event
+    assert not rig.studio.trainer.course.model.matches(wave.track, Kind.DEPTH)[0].accepted
 
 
 def test_a_movement_is_corrected_once_and_only_while_it_is_held(taught, start):

@@ -90,6 +90,13 @@ class Exemplars:
         banks = {name: tree["banks"][name] for name in views}
         return cls(banks, tree["gestures"], tree["weights"], float(tree["radius"]))
 
+    def adding(self, example: Labelled) -> "Exemplars":
+        """With one more, which weighs its views as a lone example would."""
+        new = Exemplars.of([example])
+        banks = {n: np.concatenate([bank, new.banks[n]], axis=2) for n, bank in self.banks.items()}
+        gestures = np.concatenate([self.gestures, new.gestures])
+        return Exemplars(banks, gestures, np.hstack([self.weights, new.weights]), self.radius)
+
     def margins(self, segment: Segment, count: int, *, bar: float = -np.inf) -> np.ndarray:
         """For each of `count` gestures: −∞ if it has no example here, or if none reaches `bar`."""
         views, nearest = views_of(segment), np.full(count + 1, np.inf, np.float32)

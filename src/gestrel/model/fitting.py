@@ -25,7 +25,7 @@ from gestrel.motion.channels import completed
 from gestrel.motion.edits import mirrored
 from gestrel.motion.skeletal import from_joints
 from gestrel.parallel.one_core import one_core
-from gestrel.spotting.recogniser import Recogniser, learn_recogniser, refitted
+from gestrel.spotting.recogniser import Recogniser, learn_recogniser
 from gestrel.spotting.rests import movements
 from gestrel.spotting.trials import Segments, untaught_scores
 
@@ -59,19 +59,13 @@ class Fit:
 
 
 def fit(
-    taught: ExampleSet,
-    kind: Kind,
-    recipe: Recipe,
-    *,
-    skeletal: bool = False,
-    like: Fit | None = None,
+    taught: ExampleSet, kind: Kind, recipe: Recipe, *, skeletal: bool = False
 ) -> tuple[Fit, list[Advice]]:
     """Each gesture's examples must show something. The same examples give the same result.
 
     Args:
         kind: Of the examples.
         skeletal: Use only their joints, for a source of another kind.
-        like: A fit of nearly the same examples. Keeping its thresholds is quicker but less exact.
     """
     by_arm, by_hand = shared_out(taught.examples)
     if skeletal:  # a movement of the fingers alone leaves nothing to learn
@@ -84,8 +78,7 @@ def fit(
     arms, hands = None, None
     advice: list[Advice] = []
     if arm_labels:
-        earlier = like.recogniser.arms if like and like.labels == labels else None
-        arms, advice = _fit_arms(by_arm, taught, kind, recipe, skeletal=skeletal, like=earlier)
+        arms, advice = _fit_arms(by_arm, taught, kind, recipe, skeletal=skeletal)
     if hand_labels:
         hands = _fit_hands(by_hand, labels, recipe)
         advice += advise_on_hands(hands, labels)
@@ -102,13 +95,7 @@ def _fit_hands(examples: list[Example], labels: tuple[str, ...], recipe: Recipe)
 
 
 def _fit_arms(
-    examples: list[Example],
-    taught: ExampleSet,
-    kind: Kind,
-    recipe: Recipe,
-    *,
-    skeletal: bool,
-    like: Recogniser | None,
+    examples: list[Example], taught: ExampleSet, kind: Kind, recipe: Recipe, *, skeletal: bool
 ) -> tuple[Recogniser, list[Advice]]:
     needed = [channel.name for channel in recipe.method.channels]
     examples = [replace(e, track=completed(e.track, needed)) for e in examples]
@@ -121,8 +108,6 @@ def _fit_arms(
         others, background = lookalikes(recipe, Segments.of(rows), others, kind, skeletal=skeletal)
         rows += [(piece, NO_GESTURE, take) for take, piece in enumerate(others, len(shown))]
         segments = Segments.of(rows)
-        if like and len(like.shown.gestures) == len(labels):
-            return refitted(like, segments, background, seed=recipe.seed), []
         recogniser, held_out = learn_recogniser(
             recipe.method, segments, background, seed=recipe.seed
         )

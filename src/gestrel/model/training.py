@@ -116,24 +116,15 @@ def labels_in(recordings: Sequence[Recording], known: Sequence[str] = ()) -> lis
 
 
 def learn(
-    examples: Sequence[Example],
-    kind: Kind,
-    recipe: Recipe,
-    base: Model | None = None,
-    *,
-    like: Model | None = None,
+    examples: Sequence[Example], kind: Kind, recipe: Recipe, base: Model | None = None
 ) -> Model:
-    """Fit a model to examples that are already tracked, and to those of `base` too.
-
-    Args:
-        like: Keep this model's thresholds if it has the same gestures, for a quick stand-in.
-    """
+    """Fit a model to examples that are already tracked, and to those of `base` too."""
     earlier = base.taught.get(kind) if base else None
     taught = earlier.adding(examples) if earlier else ExampleSet.of(examples)
     sets = {**(base.taught if base else {}), kind: taught}
     labels = {label for own in sets.values() for label in own.labels}
     recipe = replace(recipe, either_hand=tuple(g for g in recipe.either_hand if g in labels))
-    fitted, advice = fit(taught, kind, recipe, like=like.fit_for(kind) if like else None)
+    fitted, advice = fit(taught, kind, recipe)
     if base:
         advice = _about(examples, advice, besides=base.advice)
     return Model(recipe, sets, advice, {kind: fitted})

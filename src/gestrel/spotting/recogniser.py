@@ -1,7 +1,7 @@
 """Everything that spotting learns from the examples."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -129,44 +129,24 @@ def learn_recogniser(
 ) -> tuple[Recogniser, np.ndarray]:
     """Returns the recogniser, and each segment's margin as each gesture while it was held out."""
     shown, held_out = calibrate(method, segments, background, ceiling=CEILING, seed=seed)
-    variants = None
-    if forms := _variant_forms(segments, background):
-        variants, _ = calibrate(method, *forms, ceiling=VARIANT_CEILING, seed=seed)
-    return _recogniser(shown, variants, segments), shown.margins(held_out)
-
-
-def refitted(
-    earlier: Recogniser, segments: Segments, background: Sequence[Track], *, seed: int
-) -> Recogniser:
-    """For other examples of the same gestures, with the thresholds kept: they take the longest."""
-    method, variants = earlier.shown.method, earlier.variants
-    shown = replace(earlier.shown, learned=segments.fit(method, background, seed=seed))
-    forms = _variant_forms(segments, background)
-    if variants and forms and np.array_equal(forms[0].gestures, variants.gestures):
-        variants = replace(variants, learned=forms[0].fit(method, forms[1], seed=seed))
-    return _recogniser(shown, variants, segments)
-
-
-def _recogniser(shown: Judge, variants: Judge | None, segments: Segments) -> Recogniser:
-    groups = [segments.showing(gesture) for gesture in segments.gestures]
-    return Recogniser(shown, variants, templates_of(groups), _traits(groups))
-
-
-def _variant_forms(
-    segments: Segments, background: Sequence[Track]
-) -> tuple[Segments, list[Track]] | None:
-    """The other forms of the segments and of the background; None if no gesture has any."""
     forms = [
         (form, label, take)
         for track, label, take in segments.sample(VARIANT_TAKES).rows()
-        for form in _forms(track, label)
+        for form in forms_of(track, label)
     ]
-    if all(label == NO_GESTURE for _, label, _ in forms):
-        return None
-    return Segments.of(forms), [form for track in background for form in _forms(track, NO_GESTURE)]
+    variants = None
+    if any(label != NO_GESTURE for _, label, _ in forms):
+        parts = [form for track in background for form in forms_of(track, NO_GESTURE)]
+        variants, _ = calibrate(
+            method, Segments.of(forms), parts, ceiling=VARIANT_CEILING, seed=seed
+        )
+    groups = [segments.showing(gesture) for gesture in segments.gestures]
+    recogniser = Recogniser(shown, variants, templates_of(groups), _traits(groups))
+    return recogniser, shown.margins(held_out)
 
 
-def _forms(example: Track, label: int) -> list[Track]:
+def forms_of(example: Track, label: int) -> list[Track]:
+    """What `variants` learns from it."""
     short = folded(example)
     is_new = short is not example or label == NO_GESTURE
     return [short] * is_new + partial_forms(short)

@@ -12,9 +12,8 @@ from gestrel.analysis.explanation import THRESHOLD
 from gestrel.body import MOST_PEOPLE
 from gestrel.core.errors import DataError, GestrelError, SettingError
 from gestrel.core.frame import Frame, Kind
+from gestrel.model.amending import amended
 from gestrel.model.examples import Example
-from gestrel.model.parts import parts_of
-from gestrel.model.training import learn
 from gestrel.outputs import Report
 from gestrel.sources.frames import MILLIMETRE
 from gestrel.studio import builtin
@@ -154,9 +153,9 @@ class Studio:
             self.keeper.keep(Footage(label, excerpt.padded(), excerpt.when))
 
         self._saver.submit(keep_once).result()
-        if model and parts_of(excerpt.track):
+        if model:
             example = Example(label, "the correction", excerpt.track)
-            self.trainer.stand_in(learn([example], self.kind, model.recipe, model, like=model))
+            self.trainer.stand_in(amended(model, example, self.kind))
 
     def undo(self, step: int = 0) -> str:
         self._check_not_recording()  # it may take back the name that is being recorded

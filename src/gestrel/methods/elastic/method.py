@@ -26,6 +26,8 @@ REVERSED = 4
 """Examples of each gesture that are also learned backwards, as no gesture: a circle has a sense."""
 SAME = 0.55
 """The similarity to an example from which a reversed one is a gesture too, as a wave is."""
+NEIGHBOURS = 48
+"""Examples that keep their scores when one is added. The others are too unlike it to be moved."""
 VETO = 2.0
 """The score lost for each unit of similarity by which a non-gesture is nearer than any example."""
 
@@ -83,8 +85,31 @@ class Elastic:
             axes = check_shapes(learned, {f"{name}_axes": f"real {width} axes"})["axes"]
             check_shapes(learned, {f"{name}_bank": f"real {steps} {axes + 1} examples"}, **sizes)
 
+    def adding(self, learned: Arrays, segment: Track, label: int) -> Arrays:
+        """Nearly what `fit` would give with one more example, from its neighbours alone."""
+        similarities, weights = self._similarities(learned, segment), learned["weights"]
+        banks = {}
+        for name, steps in _views(segment).items():
+            own = bank_of(_project(steps[None], learned[f"{name}_axes"]))
+            banks[name] = np.concatenate([learned[f"{name}_bank"], own], axis=2)
+        rows = np.append(np.argsort(-similarities)[:NEIGHBOURS], len(weights))
+        errors = np.zeros((len(rows), weights.shape[1]))
+        errors[-1] = (np.arange(weights.shape[1]) == label) - similarities @ weights
+        kernel = self._kernel({name: bank.take(rows, axis=2) for name, bank in banks.items()})
+        weights = np.pad(weights, ((0, 1), (0, 0)))
+        weights[rows] += self._solve(kernel, errors)
+        grown = {f"{name}_bank": bank for name, bank in banks.items()}
+        return {
+            **learned,
+            **grown,
+            "labels": np.append(learned["labels"], label),
+            "weights": weights,
+        }
+
     def _regress(self, kernel: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        targets = labels[:, None] == np.arange(labels.max() + 1)
+        return self._solve(kernel, labels[:, None] == np.arange(labels.max() + 1))
+
+    def _solve(self, kernel: np.ndarray, targets: np.ndarray) -> np.ndarray:
         # Time warping is no metric, so the kernel has negative eigenvalues. They are dropped.
         values, vectors = np.linalg.eigh(kernel)
         gains = (values > 0) / (np.abs(values) + self.ridge)
