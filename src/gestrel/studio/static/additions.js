@@ -38,7 +38,7 @@ async function addBuiltin() {
   const open = boxes.filter((box) => !box.disabled);
   const all = h("input", { type: "checkbox", onchange: () => open.forEach((box) => (box.checked = all.checked)) });
   const choices = h("div", { class: "choices" }, h("label", { class: "row" }, all, h("b", {}, "All")), boxes.map((box) => h("label", { class: "row" }, box, box.value)));
-  const help = h("p", { class: "muted" }, "They work at once. Record your own takes of one to make it yours.");
+  const help = h("p", { class: "muted" }, "They need no recording. Record your own takes of one to make it yours.");
   if (!(await ask("Built-in gestures", "Add", help, choices))) return;
   const chosen = open.filter((box) => box.checked).map((box) => box.value);
   change("add_builtin", { gestures: chosen }, `Added ${chosen.length > 3 ? counted(chosen.length, "gesture") : chosen.join(", ")}.`);
