@@ -114,6 +114,23 @@ def test_a_hand_that_is_gone_is_not_reported_and_keeps_its_id_if_soon_back():
     assert [person.person for person in seen[-1]] == [1]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hand_is_back_in_the_first_frame_after_black_ones(seed):
+    black = [False, *(np.random.default_rng(seed).random(30) < 0.3)]
+    seen = track(np.zeros_like(palm()) if is_black else palm() for is_black in black)
+    assert [[person.person for person in everyone] for everyone in seen] == [
+        [] if is_black else [1] for is_black in black
+    ]
+
+
+def test_a_swipe_is_taken_up_straight_after_a_lost_frame():
+    images, truths = film("swipe-left")
+    middle = len(images) // 2
+    seen = track([*images[:middle], empty_room(), images[middle + 1]])
+    assert not seen[middle]
+    assert gap(seen[-1][0].hands[RIGHT], truths[middle + 1].hands[RIGHT]) < 0.35
+
+
 def test_someone_who_comes_much_later_has_a_new_id():
     seen = track([palm()] + [empty_room()] * 4 * FPS + [palm()] * 6)
     assert [person.person for person in seen[-1]] == [2]

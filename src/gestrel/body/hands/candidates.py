@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gestrel.body.hands.landmarks import Reading, read_hand
+from gestrel.body.hands.landmarks import NEAR_MISS_PRESENCE, Reading, read_hand
 from gestrel.body.hands.palms import detect_palms
 from gestrel.core.frame import Frame
 from gestrel.core.hand import Hand
 from gestrel.imaging.square import Square
 
 NEW_HAND_PRESENCE = 0.75  # on a square that frames it well; a face or a fold of cloth gets less
-NEAR_MISS_PRESENCE = 0.2  # from this up it may be a blurred hand, and is soon tried again
 HOPELESS_PRESENCE = 0.02  # on a rough square: below this, a better square does not help
 MAX_READINGS = 3  # of one candidate, each on the square that the last one gave
 MAX_PALMS = 4  # bounds the cost of one view
@@ -53,6 +52,7 @@ class Candidates:
 
     Attributes:
         readings: The new hands so far.
+        has_near_miss: Something else was nearly a hand, and may be one in the next picture.
     """
 
     def __init__(self, frame: Frame, followed: Sequence[Hand], rejections: Rejections) -> None:
@@ -60,15 +60,16 @@ class Candidates:
         self._rejections = rejections
         self._followed = followed
         self.readings: list[Reading] = []
+        self.has_near_miss = False
 
     def _knows(self, point: np.ndarray | tuple[float, float]) -> bool:
         """Whether a pixel is on the palm of a hand that is followed, or already found."""
         hands = (*self._followed, *(reading.hand for reading in self.readings))
         return any(_is_on_palm(point, hand) for hand in hands)
 
-    def detect(self, view: Square, size: int) -> None:
+    def detect(self, view: Square, size: int, *, extend: bool = True) -> None:
         """Try each palm that the detector sees in `view`, shown at `size` pixels a side."""
-        for palm in detect_palms(self._image, view, size)[:MAX_PALMS]:
+        for palm in detect_palms(self._image, view, size, extend=extend)[:MAX_PALMS]:
             if not self._knows(palm.centre):
                 self._try(palm.region, insist=palm.score >= SURE_SCORE)
 
@@ -86,6 +87,7 @@ class Candidates:
             is_rejected = not self._keep(reading)
         else:
             is_rejected = presence < NEAR_MISS_PRESENCE or self._is_followed(reading.hand)
+            self.has_near_miss |= not is_rejected
         if is_rejected:
             self._rejections.add(region, self._time)
 
@@ -95,7 +97,8 @@ class Candidates:
         for _ in range(MAX_READINGS - 1):
             if reading.hand.confidence < HOPELESS_PRESENCE or self._is_followed(reading.hand):
                 break
-            reading = read_hand(self._image, reading.region)
+            is_faint = NEAR_MISS_PRESENCE <= reading.hand.confidence < NEW_HAND_PRESENCE
+            reading = read_hand(self._image, reading.region, enhance=is_faint)
             if reading.well_framed:
                 break
         return reading

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gestrel.body.hands.keyframe import Flow, Keyframe
-from gestrel.body.hands.landmarks import Reading, read_hand
+from gestrel.body.hands.landmarks import NEAR_MISS_PRESENCE, Reading, read_hand
 from gestrel.body.hands.sides import Handedness
 from gestrel.core.frame import Frame
 from gestrel.core.hand import Hand
@@ -27,7 +27,7 @@ class HandFollower:
 
     Attributes:
         hand: Where it was last seen, at the time `seen_at`.
-        velocity: (2,) pixels a second, into that place.
+        velocity: (2,) pixels a second, at its last sighting, however faint.
     """
 
     def __init__(self, frame: Frame, reading: Reading) -> None:
@@ -43,22 +43,29 @@ class HandFollower:
 
     def resume(self, frame: Frame, reading: Reading) -> None:
         """Take up the hand where a search has found it."""
-        self.velocity = np.zeros(2)
-        self.seen_at = frame.time
-        self.hand = self._adopt(frame, reading)
+        self.velocity, self._is_lost = np.zeros(2), False
+        self.seen_at = self._placed_at = frame.time
+        self.hand = self._placed = self._adopt(frame, reading)
 
     def follow(self, frame: Frame) -> None:
-        """Move on to `frame`. If the hand is lost, `seen_at` stays behind."""
-        seconds = frame.time - self.seen_at
+        """Move on to `frame`. If the hand is lost, `seen_at` stays behind.
+
+        A blurred hand is too faint to report, but still shows where to look in the next frame.
+        """
+        seconds = frame.time - self._placed_at
         flow = self._keyframe.flow(frame.image, self._shift + self.velocity * seconds)
+        region = self._keyframe.region(flow.shift)
         if self._can_carry(flow, frame.time):
             hand = self._carry(flow)
-        elif reading := _read_again(frame.image, self._keyframe.region(flow.shift)):
+        elif reading := _read_again(frame.image, region, widen=not self._is_lost):
             hand = self._adopt(frame, reading)
         else:
+            self._is_lost = True
             return
-        self.velocity = (hand.palm - self.hand.palm) / seconds
-        self.hand, self.seen_at = hand, frame.time
+        self.velocity = (hand.palm - self._placed.palm) / seconds
+        self._placed, self._placed_at, self._is_lost = hand, frame.time, False
+        if hand.confidence >= MIN_PRESENCE:
+            self.hand, self.seen_at = hand, frame.time
 
     def _can_carry(self, flow: Flow, time: float) -> bool:
         age = time - self._read_at
@@ -68,7 +75,7 @@ class HandFollower:
             math.hypot(*flow.shift) / self._read.size / MAX_SHIFT,
         )
         is_like = doubt * (1 + age / DOUBT_SECONDS) < 1
-        return is_like and age < MAX_CARRY_SECONDS and not self._is_side_in_doubt
+        return is_like and age < MAX_CARRY_SECONDS and not self._is_in_doubt
 
     def _carry(self, flow: Flow) -> Hand:
         self._shift = flow.shift
@@ -79,16 +86,23 @@ class HandFollower:
     def _adopt(self, frame: Frame, reading: Reading) -> Hand:
         self._read, self._read_at = reading.hand, frame.time
         self._keyframe, self._shift = Keyframe(frame.image, reading), np.zeros(2)
-        self._is_side_in_doubt = self.handedness.rules_out(reading)
-        self.handedness.add(reading)
+        is_faint = reading.hand.confidence < MIN_PRESENCE
+        self._is_in_doubt = is_faint or self.handedness.rules_out(reading)
+        if not is_faint:
+            self.handedness.add(reading)
         return reading.hand
 
 
-def _read_again(image: np.ndarray, region: Square) -> Reading | None:
-    """The hand in or near a square where it is expected, if it is still there."""
+def _read_again(image: np.ndarray, region: Square, *, widen: bool) -> Reading | None:
+    """The hand in or near a square where it is expected, if it may still be there."""
     reading = read_hand(image, region)
     if reading.hand.confidence < MIN_PRESENCE:
-        reading = read_hand(image, replace(region, side=WIDER * region.side))
+        again = reading
+        if reading.hand.confidence >= NEAR_MISS_PRESENCE and reading.well_framed:
+            again = read_hand(image, reading.region, enhance=True)
+        elif widen:
+            again = read_hand(image, replace(region, side=WIDER * region.side))
+        reading = max(reading, again, key=lambda each: each.hand.confidence)
     if reading.hand.confidence >= MIN_PRESENCE and not reading.well_framed:
         reading = read_hand(image, reading.region)
-    return reading if reading.hand.confidence >= MIN_PRESENCE else None
+    return reading if reading.hand.confidence >= NEAR_MISS_PRESENCE else None

@@ -20,6 +20,9 @@ REGION_SIDE, REGION_SHIFT = 2.0, 0.1  # of those landmarks' box, as the network 
 ARM_REGION_SIDE = 0.92  # shoulder widths: an open hand, with the same margin
 KNUCKLES = 0.7  # of the way from the body's wrist to its index finger
 MAX_SHIFT, MAX_GROWTH, MAX_TURN = 0.12, 0.25, 0.5  # sides, log ratio, radians: still well framed
+NEAR_MISS_PRESENCE = 0.2  # from this up it may be a blurred or a dim hand
+STRETCHED_PERCENTILES = (5, 95)  # of a square's levels, which become black and white
+MIN_STRETCHED_LEVELS = 32  # of 255: stretching fewer shows only noise
 
 
 class Reading(NamedTuple):
@@ -37,10 +40,16 @@ class Reading(NamedTuple):
     well_framed: bool
 
 
-def read_hand(image: np.ndarray, shown: Square) -> Reading:
-    """The hand in a square. There is always an answer: its confidence says whether to trust it."""
+def read_hand(image: np.ndarray, shown: Square, *, enhance: bool = False) -> Reading:
+    """The hand in a square. There is always an answer: its confidence says whether to trust it.
+
+    Args:
+        enhance: Stretch the square's contrast, for a hand that is dark or of the wall's colour.
+    """
     oversample = 2 if shown.side > 3 * SIZE else 1  # against aliasing, in a large photo
     picture = shown.cut(image, SIZE, oversample=oversample, border=cv2.BORDER_REPLICATE)
+    if enhance:
+        picture = _stretched(picture)
     points, presence, rightness = _network().run(picture, black=0, white=1)
     landmarks = points.reshape(-1, 3).astype(float)
     landmarks[:, :2] = shown.to_image(landmarks[:, :2] - 0.5, SIZE)
@@ -56,6 +65,12 @@ def region_on_arm(body: Body, side: int) -> Square:
     right, down = map(float, finger - wrist)
     x, y = map(float, wrist + KNUCKLES * (finger - wrist))
     return Square(x, y, ARM_REGION_SIDE * body.shoulder_width, math.atan2(right, -down))
+
+
+def _stretched(picture: np.ndarray) -> np.ndarray:
+    dark, light = np.percentile(picture[::8, ::8], STRETCHED_PERCENTILES)
+    levels = (np.arange(256) - dark) * 255 / max(light - dark, MIN_STRETCHED_LEVELS)
+    return cv2.LUT(picture, levels.clip(0, 255).astype(np.uint8))
 
 
 def _region_around(points: np.ndarray) -> Square:

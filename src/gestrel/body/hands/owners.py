@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from gestrel.body.hands.follower import HandFollower
+from gestrel.body.hands.sides import SURE
 from gestrel.core.body import SEEN, Body, Joint
 from gestrel.core.frame import Frame
 from gestrel.core.hand import Hand
@@ -18,7 +19,6 @@ MIN_SIZE_RATIO = 0.35  # of the size that a body's hand should have: a smaller o
 NEAR_LENS_RATIO = 1.4  # and a larger one is held out, where the pose network loses the arm
 PAIR_SPAN = 12.0  # palm lengths between one person's hands
 PAIR_SIZE_RATIO = 2.0  # between one person's hands
-SWAP_VOTES = 4.0  # of `Handedness` against a hand's present side, before that is changed
 
 
 @dataclass(eq=False, slots=True)
@@ -60,8 +60,9 @@ class _Person:
         self.last_hand = follower.hand
 
     def settle_sides(self) -> None:
+        """Only on sure votes, so that a lone closed hand keeps its side through a gesture."""
         left, right = (each.handedness.votes if each else 0.0 for each in self.hands)
-        if left - right > SWAP_VOTES:
+        if left - right > SURE:
             self.hands.reverse()
 
     def note_arm(self, follower: HandFollower) -> None:

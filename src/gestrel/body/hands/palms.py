@@ -4,6 +4,7 @@ import math
 from functools import cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from gestrel.body.networks.fetch import PALMS, read_network
@@ -24,14 +25,18 @@ class Palm(NamedTuple):
     score: float
 
 
-def detect_palms(image: np.ndarray, view: Square, size: int = FULL_SIZE) -> list[Palm]:
+def detect_palms(image: np.ndarray, view: Square, size: int, *, extend: bool) -> list[Palm]:
     """The palms in `view`, the surest first.
 
     Args:
         size: Pixels a side at which the view is shown, a multiple of 32. Half the size costs a
             quarter, and suits hands that are twice as large.
+        extend: Repeat the picture's edge outwards, instead of black. That gives a hand at the edge
+            a wrist, but a wide band of streaks can hide a hand elsewhere.
     """
-    boxes, logits = _network(size).run(view.cut(image, size, oversample=2), black=0, white=1)
+    border = cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT
+    picture = view.cut(image, size, oversample=2, border=border)
+    boxes, logits = _network(size).run(picture, black=0, white=1)
     scores = sigmoid(logits[:, 0])
     found = scores >= MIN_SCORE
     scores, boxes = scores[found], boxes[found].reshape(-1, 9, 2)

@@ -1,6 +1,7 @@
 """When and where to look for hands that are not being followed."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -38,6 +39,7 @@ class HandSearch:
         self._is_new_scene = True
         self._everywhere_at = self._lost_at = self._arms_at = self._changes_at = -math.inf
         self._misses = 0
+        self._sizes = deque(SIZES)
 
     def look(
         self, frame: Frame, followed: Sequence[Hand], lost: Sequence[Hand], arms: Sequence[Square]
@@ -66,31 +68,38 @@ class HandSearch:
                 self._changes.mark(_square(hand.palm, hand.size))
                 found.detect(_square(hand.palm, LOST_VIEW * hand.size), NEAR_SIZE)
         elif not found.readings and time - self._changes_at >= self._interval(len(followed)):
-            self._look_at_changes(found, time)
+            self._look_at_changes(found, time, followed)
         return found.readings
 
     def _interval(self, followed: int) -> float:
         backed_off = min(MIN_INTERVAL * 2.0 ** min(self._misses, 8), MAX_INTERVAL)
         return backed_off * 2.0 ** min(followed, 2)
 
-    def _look_at_changes(self, found: Candidates, time: float) -> None:
+    def _look_at_changes(self, found: Candidates, time: float, followed: Sequence[Hand]) -> None:
         if (pixels := self._changes.spend_look()) is None:
             self._misses = 0
             return
         low, high = pixels.min(axis=0), pixels.max(axis=0)
         side = max(VIEW_MARGIN * (high - low).max(), MIN_VIEW * self._whole.side)
         view = _square((low + high) / 2, side) if side < self._whole.side else self._whole
-        found.detect(view, SIZES[self._misses % len(SIZES)])
-        self._changes_at, self._misses = time, 0 if found.readings else self._misses + 1
+        found.detect(view, self._sizes[0])
+        self._changes_at = time
+        if found.readings or (found.has_near_miss and not followed):
+            self._misses = 0
+        else:
+            self._misses += 1
+            self._sizes.rotate(-1)
 
     def _look_everywhere(self, found: Candidates, arms: Sequence[Square]) -> None:
         whole = self._whole
-        found.detect(whole, FULL_SIZE)
-        found.detect(whole, NEAR_SIZE)
+        found.detect(whole, FULL_SIZE, extend=False)
+        found.detect(whole, NEAR_SIZE, extend=False)
         for arm in arms:
             found.examine(arm)
-        if not found.readings:
-            found.detect(replace(whole, side=ZOOMED_OUT * whole.side), FULL_SIZE)
+        zoomed_out = replace(whole, side=ZOOMED_OUT * whole.side)
+        for view, extend in ((zoomed_out, False), (whole, True), (zoomed_out, True)):
+            if not found.readings:
+                found.detect(view, FULL_SIZE, extend=extend)
         if not found.readings:
             side = CLOSE_UP * whole.side
             for x in _at_both_ends(whole.x, side):

@@ -18,7 +18,7 @@ from gestrel.core.observation import PALMS_PER_SHOULDER_WIDTH, Observation
 from gestrel.core.region import Region
 from gestrel.imaging.square import Square
 
-LOST_SECONDS = 0.3  # for which a lost hand is looked for where it was: the blur of one swipe
+LOST_SECONDS = 0.5  # for which a lost hand is still followed: a blurred swipe, or a passing glare
 MIN_PALM_PIXELS = 12.0  # below this a finger is two pixels wide, and the network guesses
 SHRINKAGE = 0.75  # of that, down to which a followed hand is kept: its size wavers as it turns
 
@@ -57,7 +57,7 @@ class HandTracker(Tracker):
         bodies = [seen.body for seen in people if seen.body]
         last, self._last = self._last, frame
         if last and last.time < frame.time and last.image.shape == frame.image.shape:
-            self._follow(frame, last.time)
+            self._follow(frame)
         else:
             self._followers, self._search = [], HandSearch(frame)
         followed = [each.hand for each in self._followers if each.seen_at == frame.time]
@@ -72,15 +72,16 @@ class HandTracker(Tracker):
         inside = [seen for seen in everyone if self.region.holds(frame, *seen.origin)]
         return sorted(inside, key=lambda seen: -seen.scale)[:MOST_PEOPLE]
 
-    def _follow(self, frame: Frame, last_time: float) -> None:
+    def _follow(self, frame: Frame) -> None:
+        # When one hand passes behind another, its follower leaps to the one in front. That is the
+        # follower which was lost, or else the faster.
+        unseen = {each: frame.time - each.seen_at for each in self._followers}
         for follower in self._followers:
-            if follower.seen_at == last_time:
-                follower.follow(frame)
+            follower.follow(frame)
         kept = [each for each in self._followers if frame.time - each.seen_at <= LOST_SECONDS]
-        # When one hand passes behind another, its follower leaps to the one in front.
         seen = [each for each in kept if each.seen_at == frame.time]
-        pairs = combinations(sorted(seen, key=lambda each: math.hypot(*each.velocity)), 2)
-        doubles = [faster for slower, faster in pairs if are_same(slower.hand, faster.hand)]
+        seen.sort(key=lambda each: (unseen[each], math.hypot(*each.velocity)))
+        doubles = [b for a, b in combinations(seen, 2) if are_same(a.hand, b.hand)]
         self._followers = [each for each in kept if each not in doubles]
 
     def _raised_arms(self, bodies: list[Body]) -> list[Square]:
