@@ -11,6 +11,7 @@ from gestrel.core.errors import ModelError
 from gestrel.core.track import Track
 from gestrel.hands.learning import learn
 from gestrel.hands.watcher import HandWatcher
+from tests.puppet import moving
 
 FPS = 15
 POSES = ("thumb-up", "victory", "rock")
@@ -135,6 +136,19 @@ def test_a_hand_that_jumps_or_is_lost_has_not_moved(model):
 
 def test_a_hand_that_comes_and_goes_is_no_movement():
     assert spot(taught("swipe-up", "swipe-down"), film(["come-and-go"] * 4)[0]) == []
+
+
+def test_a_clip_is_known_though_the_hand_is_found_only_on_its_way():
+    def swipe(start, end):
+        places = {0: start, 0.5: start, 1.2: end, 2: end}
+        return moving(*((time, "palm", 0.5, y) for time, y in places.items()))
+
+    swipes = {"up": swipe(0.2, 0.8), "down": swipe(0.8, 0.2)}
+    model = gestrel.train({label: [frames] for label, frames in swipes.items()}, fps=30)
+    for label, frames in swipes.items():
+        frames[:17] = np.nan
+        verdict = model.classify(frames, fps=30)
+        assert (verdict.label, verdict.accepted) == (label, True)
 
 
 def test_other_examples_are_not_reported():

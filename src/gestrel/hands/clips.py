@@ -1,7 +1,7 @@
 """What a whole clip or a photo shows: a pose, a movement, or a pose with the way there and back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -27,19 +27,24 @@ MOSTLY = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The leading hand's part of a clip, without the raising and the lowering.
+    """The leading hand's part of a clip. A cut is a guess, so the longer readings are kept too.
 
     Attributes:
         pose: The dwell that the clip is about, if any.
         movement: None if the hand only holds still.
         dwells: All of them.
         asides: The ways from a rest to the pose or the strokes, and back.
+        uncut: The movement with its wind-up and way back, if they were cut off.
+        whole: With the raising and the lowering too, if they were. It is never taught, since it
+            would make a gesture of every raised hand.
     """
 
     pose: Segment | None
     movement: Segment | None
     dwells: list[Segment]
     asides: tuple[Segment, ...] = ()
+    uncut: Segment | None = None
+    whole: Segment | None = None
 
 
 def read_clip(track: Track) -> Reading | None:
@@ -48,6 +53,17 @@ def read_clip(track: Track) -> Reading | None:
     if not trails:
         return None
     keyframes = _leading([without_raising(trail, track) for trail in trails])
+    whole = next(trail for trail in trails if keyframes[0] in trail)
+    reading = _core(keyframes)
+    is_cut = reading.movement and len(reading.movement.keyframes) < len(keyframes)
+    return replace(
+        reading,
+        uncut=movement(keyframes) if is_cut else None,
+        whole=movement(whole) if len(keyframes) < len(whole) else None,
+    )
+
+
+def _core(keyframes: list[Keyframe]) -> Reading:
     longest = max(keyframes, key=lambda keyframe: keyframe.duration)
     if _is_held(keyframes, longest):
         return Reading(dwell(longest), None, [dwell(longest)])
@@ -56,12 +72,12 @@ def read_clip(track: Track) -> Reading | None:
         first, last = keyframes.index(strokes[0]), keyframes.index(strokes[-1])
         asides = movement(keyframes[: first + 1]), movement(keyframes[last:])
         return Reading(None, movement(strokes), dwells, asides)
-    whole = movement(without_way_back(keyframes))
+    stroke = movement(without_way_back(keyframes))
     if visited := _visited(keyframes):
         row = keyframes.index(visited)
         asides = movement(keyframes[: row + 1]), movement(keyframes[row:])
-        return Reading(dwell(visited), whole, dwells, asides)
-    return Reading(None, whole, dwells)
+        return Reading(dwell(visited), stroke, dwells, asides)
+    return Reading(None, stroke, dwells)
 
 
 def _leading(trails: list[list[Keyframe]]) -> list[Keyframe]:

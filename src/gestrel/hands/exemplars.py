@@ -49,24 +49,26 @@ class Exemplars:
     Attributes:
         banks: Each view of all of them, laid out by `bank_of`.
         gestures: Of each example, or `NO_GESTURE`.
+        is_uncut: Whether it has its wind-up or way back. Only a clip is compared with such.
         weights: (views, examples) what a squared distance in each view counts for.
     """
 
     banks: Mapping[str, np.ndarray]
     gestures: np.ndarray
+    is_uncut: np.ndarray
     weights: np.ndarray
     radius: float
 
     @classmethod
-    def of(cls, examples: Sequence[Labelled]) -> "Exemplars":
+    def of(cls, examples: Sequence[Labelled], uncut: Sequence[Labelled] = ()) -> "Exemplars":
         """Of at least one example. One with two hands counts either way round."""
         rows = [
-            (views_of(segment, swapped=swapped), gesture, take)
-            for segment, gesture, take in examples
+            (views_of(segment, swapped=swapped), gesture, take, number)
+            for number, (segment, gesture, take) in enumerate([*examples, *uncut])
             for swapped in ((False,) if segment.others is None else (False, True))
         ]
         views = [row[0] for row in rows]
-        gestures, takes = np.array([row[1:] for row in rows]).T.copy()
+        gestures, takes, numbers = np.array([row[1:] for row in rows]).T.copy()
         banks = {name: bank_of(np.array([each[name] for each in views])) for name in views[0]}
         weights = np.array([importance_of(each) for each in views], np.float32).T.copy()
         weights /= weights.sum(axis=0)
@@ -75,7 +77,7 @@ class Exemplars:
             theirs = [bank.take(own, axis=2) for bank in banks.values()]
             weights[:, own] = _learned_weights(theirs, weights[:, own], takes[own])
         radius = POSE_RADIUS if examples[0].segment.is_dwell else MOVEMENT_RADIUS
-        return cls(banks, gestures, weights, radius)
+        return cls(banks, gestures, numbers >= len(examples), weights, radius)
 
     @classmethod
     def from_tree(
@@ -85,27 +87,38 @@ class Exemplars:
         forms = {name: f"real {steps} {width} examples" for name, (steps, width) in views.items()}
         sizes = check_shapes(tree["banks"], forms)
         forms = {"gestures": "whole examples", "weights": f"real {len(views)} examples"}
-        check_shapes(tree, forms, **sizes)
+        check_shapes(tree, {**forms, "is_uncut": "bool examples"}, **sizes)
         check_within(tree["gestures"], NO_GESTURE, gestures - 1)
         banks = {name: tree["banks"][name] for name in views}
-        return cls(banks, tree["gestures"], tree["weights"], float(tree["radius"]))
+        return cls(
+            banks, tree["gestures"], tree["is_uncut"], tree["weights"], float(tree["radius"])
+        )
 
     def adding(self, example: Labelled) -> "Exemplars":
         """With one more, which weighs its views as a lone example would."""
         new = Exemplars.of([example])
         banks = {n: np.concatenate([bank, new.banks[n]], axis=2) for n, bank in self.banks.items()}
         gestures = np.concatenate([self.gestures, new.gestures])
-        return Exemplars(banks, gestures, np.hstack([self.weights, new.weights]), self.radius)
+        is_uncut = np.concatenate([self.is_uncut, new.is_uncut])
+        weights = np.hstack([self.weights, new.weights])
+        return Exemplars(banks, gestures, is_uncut, weights, self.radius)
 
-    def margins(self, segment: Segment, count: int, *, bar: float = -np.inf) -> np.ndarray:
+    def margins(
+        self, segment: Segment, count: int, *, bar: float = -np.inf, is_clip: bool = False
+    ) -> np.ndarray:
         """For each of `count` gestures: −∞ if it has no example here, or if none reaches `bar`."""
         views, nearest = views_of(segment), np.full(count + 1, np.inf, np.float32)
         radii = np.full(count, self.radius / importance_of(views).sum() ** LEEWAY)
-        shown = np.bincount(self.gestures[self.gestures != NO_GESTURE], minlength=count)
+        shown = np.bincount(
+            self.gestures[(self.gestures != NO_GESTURE) & ~self.is_uncut], minlength=count
+        )
         if not segment.is_dwell:
             radii /= np.maximum(shown / FEW, 1) ** (1 / DIMENSIONS)
         limit = radii[shown > 0].max(initial=0) - bar * GAP
-        np.minimum.at(nearest, self.gestures, self._distances(views, limit))
+        distances = self._distances(views, limit)
+        if not is_clip:
+            distances[self.is_uncut] = np.inf
+        np.minimum.at(nearest, self.gestures, distances)
         return np.asarray((np.minimum(radii, nearest[NO_GESTURE]) - nearest[:NO_GESTURE]) / GAP)
 
     def distances(self, segment: Segment) -> np.ndarray:

@@ -110,13 +110,14 @@ def _movement_exemplars(
     negatives += [aside for aside in asides if taught.distances(aside).min() > APART]
     if len(negatives) > MOST_NEGATIVES:
         negatives = sorted(negatives, key=lambda s: taught.distances(s).min())[:MOST_NEGATIVES]
-    return Exemplars.of([*moves, *map(Labelled, negatives)])
+    uncut = [Labelled(r.uncut, gesture, take) for r, gesture, take in takes if r.uncut]
+    return Exemplars.of([*moves, *map(Labelled, negatives)], uncut)
 
 
 def _segments_in(track: Track) -> Iterator[Segment]:
     """All of a negative example, each of its dwells, and the movements between its pauses."""
-    if (reading := read_clip(track)) and (whole := reading.movement or reading.pose):
-        yield whole
+    if reading := read_clip(track):
+        yield from filter(None, (reading.movement or reading.pose, reading.uncut, reading.whole))
     for keyframes in keyframes_of(track) if reading else ():
         yield from (dwell(keyframe) for keyframe in keyframes if keyframe.duration >= DWELL)
         ends = (0, len(keyframes) - 1)

@@ -74,7 +74,7 @@ def _lead_in(keyframes: list[Keyframe], *, entering: bool) -> int:
     corners = [row for row in range(1, last + 1) if row == last or is_corner(keyframes, row)]
     if entering and first.duration < PAUSE and corners:
         pause = next((row for row in corners if keyframes[row].duration >= PAUSE), corners[0])
-        return pause if _is_direct(keyframes[: pause + 1]) else corners[0]
+        return next((row for row in (pause, corners[0]) if _is_direct(keyframes[: row + 1])), 0)
     for row in corners:
         here = keyframes[row]
         if height_above(here.hand, first.hand) > RAISE:

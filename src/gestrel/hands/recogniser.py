@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,12 +73,14 @@ class HandRecogniser:
             **{name: tree[name] for name in _TRAITS},
         )
 
-    def margins(self, segment: Segment, *, bar: float = -np.inf) -> np.ndarray:
+    def margins(
+        self, segment: Segment, *, bar: float = -np.inf, is_clip: bool = False
+    ) -> np.ndarray:
         """For each gesture, on the scale of `spotting.judge`. If none reaches `bar`, any less."""
         exemplars = self.poses if segment.is_dwell else self.movements
         if exemplars is None:
             return np.full(len(self.is_pose), -np.inf)
-        margins = exemplars.margins(segment, len(self.is_pose), bar=bar)
+        margins = exemplars.margins(segment, len(self.is_pose), bar=bar, is_clip=is_clip)
         if segment.is_dwell:
             return margins
         least = self.speeds**2 / (self.speeds + BRISK)
@@ -99,13 +102,16 @@ class HandRecogniser:
         reading = read_clip(track)
         if reading is None:
             return []
-        margins = np.full(len(self.is_pose), -np.inf)
+        margins, judge = np.full(len(self.is_pose), -np.inf), partial(self.margins, is_clip=True)
         if reading.movement:
-            margins = self.margins(reading.movement)
+            margins = judge(reading.movement)
         least = 0 if reading.pose else NEAR_MISS
         if margins.max() < least or self.is_pose[margins.argmax()]:  # else it explains its dwells
             dwells = [reading.pose] if reading.pose else reading.dwells
-            margins = np.max([margins, *map(self.margins, dwells)], axis=0)
+            margins = np.max([margins, *map(judge, dwells)], axis=0)
+        if not reading.pose or margins.max() < 0:  # what was cut off may have been the gesture
+            longer = filter(None, (reading.uncut, reading.whole))
+            margins = np.max([margins, *map(judge, longer)], axis=0)
         order = np.argsort(-margins, kind="stable").tolist()
         return [
             (gesture, float(margins[gesture])) for gesture in order if margins[gesture] > -np.inf
