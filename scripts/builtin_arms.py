@@ -33,6 +33,7 @@ PEOPLE = (
     | dict.fromkeys(EVERYDAY, 4)
     | dict.fromkeys(["scratch-head", "sit-down"], 8)
     | dict.fromkeys(LOOKALIKES, 14)
+    | {"declaim": 24}
 )
 """How many perform each movement: more where there are more ways, or it resembles a gesture."""
 DISTANCES = (1.5, 3.6)

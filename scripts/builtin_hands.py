@@ -12,6 +12,7 @@ from gestrel.core.span import OTHER
 from gestrel.core.track import Track
 from gestrel.hands.clips import read_clip
 from gestrel.model.examples import Example
+from gestrel.model.near_misses import FIGURES_HAND
 from gestrel.motion.channels import BASIC, completed
 from gestrel.motion.hands import HANDS, are_seen
 from gestrel.synth import HAND_GESTURES, POSES, Performance, Scene, observe, perform
@@ -98,10 +99,11 @@ Recorder = Callable[[Person, str], Track | None]
 PEOPLE: dict[str, tuple[Recorder, int]] = {
     **dict.fromkeys(HAND_GESTURES, (stroke, 64)),
     **dict.fromkeys(["swipe-left", "swipe-right"], (stroke, 96)),
-    **dict.fromkeys(POSES, (photo, 80)),
+    **dict.fromkeys(POSES, (photo, 120)),
     **dict.fromkeys(["slack-hand", "other-sign", "turned-sign"], (photo, 260)),
     **dict.fromkeys(["half-sign", "hand-on-face"], (photo, 100)),
-    **dict.fromkeys(["chat", "come-and-go"], (pastime, 15)),
+    "chat": (pastime, 90),
+    "come-and-go": (pastime, 15),
     "fidget": (pastime, 10),
     "forming": (forming, 150),
     "shifting": (shifting, 250),
@@ -111,7 +113,7 @@ PEOPLE: dict[str, tuple[Recorder, int]] = {
 
 def hand_examples(seed: int) -> list[Example]:
     return [
-        Example(name if name in HAND_GESTURES else OTHER, f"{name}/figure-hand{number}", track)
+        Example(name if name in HAND_GESTURES else OTHER, f"{name}{FIGURES_HAND}{number}", track)
         for name, (record, people) in PEOPLE.items()
         for number, track in enumerate(islice(_takes(record, name, seed), people), 1)
     ]

@@ -20,9 +20,9 @@ APART = 1.35
 PREFIXED = 3
 """Examples of each gesture whose beginnings are tried as other gestures."""
 RARE = 0.08
-"""The share of a movement's examples that may begin or end in a pose by chance."""
+"""The share of a movement's examples that may be slow, or begin or end in a pose, by chance."""
 MOST_NEGATIVES = 300
-"""Movements that are kept as no gesture, the likest first. Each costs time on every stroke."""
+"""Movements kept as no gesture, the likest first, or two for each example. Each costs time."""
 
 _Take = tuple[Reading, int, int]
 """A recording's reading, its gesture and its number."""
@@ -48,8 +48,9 @@ def learn(
     unposed = [move for move in moves if move.take not in posed]
     others = [segment for track in negatives for segment in _segments_in(track)]
     speeds = np.zeros(count)
-    for segment, gesture, _ in moves:
-        speeds[gesture] = min(speeds[gesture] or np.inf, segment.speed)
+    for gesture in {move.gesture for move in moves}:
+        own = [move.segment.speed for move in moves if move.gesture == gesture]
+        speeds[gesture] = np.quantile(own, RARE, method="lower")
     recogniser = HandRecogniser(
         poses=_pose_exemplars(poses, takes, [s for s in others if s.is_dwell]),
         movements=_movement_exemplars(moves, takes, [s for s in others if not s.is_dwell]),
@@ -108,8 +109,8 @@ def _movement_exemplars(
     taught = Exemplars.of(moves)
     asides = (aside for reading, _, _ in takes for aside in reading.asides if not aside.is_dwell)
     negatives += [aside for aside in asides if taught.distances(aside).min() > APART]
-    if len(negatives) > MOST_NEGATIVES:
-        negatives = sorted(negatives, key=lambda s: taught.distances(s).min())[:MOST_NEGATIVES]
+    if len(negatives) > (most := max(MOST_NEGATIVES, 2 * len(moves))):
+        negatives = sorted(negatives, key=lambda s: taught.distances(s).min())[:most]
     uncut = [Labelled(r.uncut, gesture, take) for r, gesture, take in takes if r.uncut]
     return Exemplars.of([*moves, *map(Labelled, negatives)], uncut)
 
@@ -129,8 +130,7 @@ def _borders(recogniser: HandRecogniser, moves: Sequence[Labelled]) -> np.ndarra
     """A grab ends in a fist, but a hand that turns into a thumb up has not swiped."""
     changes = np.zeros(recogniser.borders.shape)
     for segment, gesture, _ in moves:
-        ends = recogniser.poses_at_ends(segment)
-        changes[gesture] += (ends >= -PLAIN) & (ends[::-1] < PLAIN)
+        changes[gesture] += recogniser.poses_changed(segment, -PLAIN)
     return changes > RARE * _counts(moves, len(changes))[:, None, None]
 
 

@@ -36,7 +36,7 @@ class HandRecogniser:
 
     Attributes:
         movements: With the way into a pose and out of it, which is a match but no event.
-        speeds: Palm lengths a second of its slowest example.
+        speeds: Palm lengths a second of its slowest examples.
         patience: Seconds that a gesture may take which begins like it.
         longest: Seconds of the longest movement.
         borders: (gestures, 2, gestures) the poses that it gives up, and those that it forms.
@@ -86,16 +86,16 @@ class HandRecogniser:
         least = self.speeds**2 / (self.speeds + BRISK)
         margins = margins - SLOWNESS * np.log(np.maximum(least / segment.speed, 1))
         if self.poses and margins.max() >= bar:
-            ends = self.poses_at_ends(segment)
-            changed = (ends >= PLAIN) & (ends[::-1] < -PLAIN)
+            changed = self.poses_changed(segment)
             changed[0] &= segment.keyframes[0].duration >= DWELL
             margins -= FORMING * (self.is_movement & (changed & ~self.borders).any(axis=(1, 2)))
         return margins
 
-    def poses_at_ends(self, segment: Segment) -> np.ndarray:
-        """(2, gestures) the margins of a movement's first shape and its last."""
+    def poses_changed(self, segment: Segment, margin: float = PLAIN) -> np.ndarray:
+        """(2, gestures) the poses that a movement gives up, and that it forms, by this margin."""
         first, last = segment.keyframes[0], segment.keyframes[-1]
-        return np.array([self.margins(Segment([first])), self.margins(Segment([last]))])
+        ends = np.array([self.margins(Segment([first])), self.margins(Segment([last]))])
+        return np.asarray((ends >= margin) & (ends[::-1] < -margin))
 
     def rank(self, track: Track) -> list[tuple[int, float]]:
         """Gestures with their margins for a whole clip or a photo, best first."""

@@ -20,6 +20,8 @@ RETURN = 1.5
 """Seconds after a gesture within which a move to where it began is the way back."""
 RETURN_DOUBT = 0.45
 """The cost of such a move after a stop: it must match as well as a typical performance does."""
+WIND_UP = 0.75
+"""The share of a stroke's speed below which the move before it, the other way, only prepared it."""
 SETTLE = 0.25
 """Seconds for which a match waits for a better one that overlaps it."""
 REST = 0.7
@@ -82,9 +84,14 @@ class StrokeSpotter:
                     continue
             if (segment := movement(keyframes[row:])).travel >= LEAST_TRAVEL:
                 yield segment
+            if first.duration > max(self._recogniser.longest, REST):  # no example stops so long
+                return
 
     def _judge(self, segment: Segment, own: Sequence[Keyframe], other: Sequence[Keyframe]) -> None:
         returning = self._way_back_from(segment)
+        wind_up = None
+        if returning and returning.segment.speed < WIND_UP * segment.speed:
+            wind_up, returning = returning, None
         if returning and segment.start - returning.end < DWELL:
             self.explained = max(self.explained, segment.end)
             return
@@ -103,10 +110,11 @@ class StrokeSpotter:
             self.explained = max(self.explained, segment.end)
         elif is_match:
             strength = float(margins[gesture])
+            self._waiting = [match for match in self._waiting if match is not wind_up]
             self._offer(HandMatch(gesture, strength, segment, segment.start, segment.end))
 
     def _way_back_from(self, segment: Segment) -> HandMatch | None:
-        """The gesture that this segment undoes, if any."""
+        """The gesture that this segment undoes, if any. One that forms a new pose does more."""
         before = [match for match in self._last + self._waiting if match.end <= segment.start]
         if not before or segment.start - before[-1].end > RETURN:
             return None
@@ -114,7 +122,10 @@ class StrokeSpotter:
         way, ends = step_between(home, away), step_between(home, segment.keyframes[-1].hand)
         begins = step_between(away, segment.keyframes[0].hand)
         undoes = ends < way and begins < ends + way / 2 and segment.travel < DETOUR * way
-        return before[-1] if undoes else None
+        if not undoes:
+            return None
+        outcome = Segment([before[-1].segment.keyframes[0], segment.keyframes[-1]])
+        return None if self._recogniser.poses_changed(outcome)[1].any() else before[-1]
 
     def _offer(self, match: HandMatch) -> None:
         """Non-maximum suppression. Evidence grows with the length of the movement explained."""
@@ -128,4 +139,6 @@ class StrokeSpotter:
 
     def _is_final(self, match: HandMatch, now: float, moved: float) -> bool:
         is_overdue = now - match.start > SLACK * self._recogniser.patience[match.gesture]
+        if match.segment.speed < WIND_UP * self._recogniser.speeds[match.gesture]:
+            is_overdue &= now - match.end > RETURN
         return now - match.end >= SETTLE and (is_overdue or now - moved >= REST)

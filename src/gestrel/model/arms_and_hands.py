@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gestrel.core.track import Sample, Track
+from gestrel.hands.clips import read_clip
 from gestrel.hands.match import HandMatch
 from gestrel.hands.recogniser import HandRecogniser
 from gestrel.hands.watcher import HandWatcher
 from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
-from gestrel.model.precedence import Precedence
+from gestrel.model.precedence import Precedence, pose_explains
 from gestrel.model.presenting import presented
 from gestrel.motion.hands import HANDS, are_seen
 from gestrel.motion.paths import JOINTS
@@ -39,12 +40,15 @@ class ArmsAndHands:
 
     def rank(self, segment: Track, *, bar: float = 0.0, is_clip: bool = False) -> Ranking:
         """Gestures with their margins, best first. A clip may have stillness at either end."""
-        by_hand = self.hands.rank(_with_presented(segment)) if self.hands else []
+        shown = _with_presented(segment) if self.hands else segment
+        by_hand = self.hands.rank(shown) if self.hands else []
         moving = self.arms and (arm_movement(segment) if is_clip else with_body(segment))
         if not (self.arms and moving and len(moving) > 1):
             return by_hand
         rankings = [self.arms.rank(moving, bar=bar), by_hand]
-        if by_hand and Parts.HANDS in parts_of(segment):
+        is_pose = self.hands and by_hand and self.hands.is_pose[by_hand[0][0]]
+        is_shown = is_pose and pose_explains(_longest_dwell(shown), moving.duration)
+        if is_shown or (by_hand and Parts.HANDS in parts_of(segment)):
             rankings.reverse()
         rankings.sort(key=lambda ranking: not ranking or ranking[0][1] < bar)
         margins: dict[int, float] = {}
@@ -111,6 +115,11 @@ class _Watcher:
         for latest, earlier in zip(self._judged, before, strict=True):
             if latest is not earlier and latest:
                 self.judged = latest
+
+
+def _longest_dwell(track: Track) -> float:
+    reading = read_clip(track)
+    return max((d.end - d.start for d in reading.dwells), default=0.0) if reading else 0.0
 
 
 def _with_presented(track: Track) -> Track:

@@ -10,6 +10,10 @@ from gestrel.motion.posture import RAISED_HEIGHT
 
 OVERHEAD, OUTSTRETCHED = 1.0, 1.75
 """Body units above the neck and to its side, past which it is the arm that is raised or points."""
+CHEST, ABREAST = 0.6, 0.35
+"""Body units below the neck and apart in height. Hands that are abreast there rest or talk."""
+FACE = 0.35
+"""Body units from the middle of the head, within which a hand touches it."""
 
 
 def presented(hands: np.ndarray, joints: np.ndarray) -> np.ndarray:
@@ -19,6 +23,8 @@ def presented(hands: np.ndarray, joints: np.ndarray) -> np.ndarray:
     """
     across, down = joints[Joint.LEFT_HAND :, :2].T
     is_away = (down >= RAISED_HEIGHT) | (down < -OVERHEAD) | (np.abs(across) > OUTSTRETCHED)
+    is_away |= (down.max() > CHEST) & (abs(down[0] - down[1]) < ABREAST)
+    is_away |= np.hypot(across - joints[Joint.HEAD, 0], down - joints[Joint.HEAD, 1]) < FACE
     for side in np.flatnonzero(is_away & are_seen(hands)):
         is_away[side] = palm_length(hands[side]) < CLOSE
     return np.where(is_away[:, None, None], 0, hands)

@@ -17,6 +17,7 @@ from gestrel.model.fitting import fit
 from gestrel.model.labels import known_labels, spelled_as
 from gestrel.model.material import Data, material_in
 from gestrel.model.model import Model
+from gestrel.model.near_misses import without_near_misses
 from gestrel.model.recipe import Recipe
 from gestrel.model.spotter import ChannelOrder
 from gestrel.sources import CameraSettings, Recording
@@ -120,7 +121,9 @@ def learn(
 ) -> Model:
     """Fit a model to examples that are already tracked, and to those of `base` too."""
     earlier = base.taught.get(kind) if base else None
-    taught = earlier.adding(examples) if earlier else ExampleSet.of(examples)
+    taught = ExampleSet.of(examples)
+    if earlier:
+        taught = without_near_misses(earlier.adding(examples), earlier)
     sets = {**(base.taught if base else {}), kind: taught}
     labels = {label for own in sets.values() for label in own.labels}
     recipe = replace(recipe, either_hand=tuple(g for g in recipe.either_hand if g in labels))

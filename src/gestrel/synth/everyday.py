@@ -12,6 +12,7 @@ from gestrel.synth.poses import (
     PALM_DOWN,
     PALM_IN,
     PALM_UP,
+    POINTING,
     Arm,
 )
 
@@ -137,6 +138,30 @@ def talk(actor: Actor) -> None:
         )
         seconds = actor.some(0.3, 0.6) if count else 0.7
         actor.move(seconds, lead, other if both else None, nod=actor.some(-3, 6))
+
+
+def declaim(actor: Actor) -> None:
+    """A speaker's broad gestures: both hands open outward, or one is raised and beats downward."""
+    home = Arm(actor.some(-0.25, 0), actor.some(-0.7, -0.5), actor.some(0.35, 0.5))
+    opens, starts_low = actor.chance(0.5), actor.chance(0.4)
+    if not starts_low:
+        actor.both(0.7, home)
+    if opens:
+        wide = Arm(actor.some(0.25, 0.6), actor.some(-0.75, -0.45), actor.some(0.2, 0.45))
+        actor.both(actor.some(0.4, 0.8), wide.by(palm=PALM_UP, grip=OPEN))
+        actor.wait(actor.some(0, 0.6))
+    else:
+        grip = actor.pick(OPEN, LOOSE, POINTING)
+        high = Arm(actor.some(0, 0.3), actor.some(-0.15, 0.2), actor.some(0.3, 0.5), grip=grip)
+        for _ in actor.cycles(1, 2):
+            actor.move(actor.some(0.35, 0.6), high.by(*actor.rng.normal(0, 0.06, 3)))
+            actor.move(actor.some(0.25, 0.5), home.by(out=actor.some(0, 0.2), grip=grip))
+        if actor.chance(0.5):
+            actor.move(actor.some(0.35, 0.6), high.by(up=-0.15))
+            actor.wait(actor.some(0.3, 1))
+    if not starts_low:
+        actor.both(actor.some(0.5, 0.8), home)
+        actor.wait(actor.some(0.4, 1))
 
 
 def pick_up(actor: Actor) -> None:

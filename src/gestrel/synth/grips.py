@@ -1,5 +1,6 @@
 """The shapes that people give a hand, each in its many ways. Fingers count from the index, 0."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -55,12 +56,7 @@ def fist(actor: Actor) -> Grip:
 
 
 def thumb(actor: Actor) -> Grip:
-    """A fist with its thumb out. With nothing to hold them, the fingers often close loosely."""
-    grip = extended(actor)
-    knuckles = np.array(grip.knuckles) - actor.some(-8, 15)
-    middles = np.array(grip.middles) - actor.some(0, 35)
-    grip = replace(grip, knuckles=tuple(knuckles), middles=tuple(middles))
-    return thumb_out(actor, grip, actor.some(25, 72))
+    return thumb_out(actor, _loosened(actor, extended(actor)), actor.some(25, 72))
 
 
 def one(actor: Actor) -> Grip:
@@ -73,7 +69,7 @@ def victory(actor: Actor) -> Grip:
 
 
 def three(actor: Actor) -> Grip:
-    grip = extended(actor, INDEX, MIDDLE, RING, fan=actor.some(0.6, 1.35))
+    grip = extended(actor, INDEX, MIDDLE, RING, fan=actor.some(0.35, 1.35))
     # The little finger leans across the palm, and the thumb holds it by its tip.
     knuckles, middles = (
         (*grip.knuckles[:3], actor.some(45, 75)),
@@ -101,7 +97,7 @@ def ok(actor: Actor) -> Grip:
 
 def call(actor: Actor) -> Grip:
     grip = replace(extended(actor, LITTLE), spread=(0, 0, 0, -actor.some(10, 42)))
-    return thumb_out(actor, grip, actor.some(35, 80))
+    return thumb_out(actor, _loosened(actor, grip, (INDEX, MIDDLE, RING)), actor.some(22, 80))
 
 
 def rock(actor: Actor) -> Grip:
@@ -134,6 +130,14 @@ def relaxed(actor: Actor, least: float = 0.22, most: float = 0.6) -> Grip:
     grip = _imprecise(actor, knuckles, middles, actor.some(0, 0.5) * FANNED)
     tip = (actor.some(0.3, 0.75), actor.some(0.75, 0.95), actor.some(0.25, 0.6))
     return replace(grip, thumb=tip)
+
+
+def _loosened(actor: Actor, grip: Grip, fingers: Sequence[int] = FINGERS) -> Grip:
+    """With no thumb to hold them, fingers often close loosely."""
+    is_loose = np.isin(FINGERS, fingers)
+    knuckles = np.array(grip.knuckles) - is_loose * actor.some(-8, 15)
+    middles = np.array(grip.middles) - is_loose * actor.some(0, 40)
+    return replace(grip, knuckles=tuple(knuckles), middles=tuple(middles))
 
 
 def _imprecise(actor: Actor, knuckles: np.ndarray, middles: np.ndarray, spread: np.ndarray) -> Grip:

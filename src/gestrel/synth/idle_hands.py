@@ -43,6 +43,10 @@ def other_sign(actor: Actor) -> None:
 def turned_sign(actor: Actor) -> None:
     """A pose's grip that points elsewhere: a level thumb, a finger aimed aside, a palm up."""
     wrist, lean = in_view(actor).by(up=0.05), actor.some(70, 110)
+    if actor.chance(0.2):
+        tilt = actor.pick(-1, 1) * actor.some(65, 100)
+        _keep(actor, wrist.turned(tilt=tilt, lean=actor.some(0, 50), grip=grips.flat(actor)))
+        return
     if actor.chance(0.25):
         grip, turn = grips.thumb(actor), actor.some(-15, 15)
     else:

@@ -6,7 +6,7 @@ from functools import partial
 
 from gestrel.synth import directions, hand_movements, one_hand, signs, two_hands
 from gestrel.synth.actor import LEFT_ARM, RIGHT_ARM, Actor
-from gestrel.synth.everyday import EVERYDAY
+from gestrel.synth.everyday import EVERYDAY, declaim
 from gestrel.synth.idle_hands import IDLE_HANDS
 
 
@@ -54,4 +54,4 @@ HAND_GESTURES = POSES | {
 }
 """The sideways swipes are also in `GESTURES`, which has the whole arm's."""
 
-NO_GESTURES = EVERYDAY | IDLE_HANDS
+NO_GESTURES = EVERYDAY | IDLE_HANDS | {"declaim": declaim}
