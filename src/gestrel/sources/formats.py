@@ -3,7 +3,15 @@
 import os
 from pathlib import Path
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm")
+IMAGE_SUFFIXES = (
+    ".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm",
+)  # fmt: skip
+UNREADABLE_PHOTO_SUFFIXES = (".heic", ".heif", ".avif")
+UNREADABLE_PHOTO = (
+    "is a kind of photo that cannot be read",
+    "Export it as JPEG; an iPhone takes those if its camera format is Most Compatible",
+)
+"""The cause and the remedy."""
 STACK_SUFFIXES = (".npy", ".mat")
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
 

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 from gestrel.core.errors import SourceError
 from gestrel.sources.addresses import is_address
-from gestrel.sources.formats import IMAGE_SUFFIXES, STACK_SUFFIXES, is_bag, split_part
+from gestrel.sources.formats import (
+    IMAGE_SUFFIXES,
+    STACK_SUFFIXES,
+    UNREADABLE_PHOTO_SUFFIXES,
+    is_bag,
+    split_part,
+)
 from gestrel.sources.settings import CameraSettings, settings_for
 from gestrel.sources.source import Source
 
@@ -67,7 +73,7 @@ def _open_path(name: str, settings: CameraSettings, prefer: Kind | None) -> Sour
         from gestrel.sources.images import open_images
 
         return open_images(name, settings, prefer)
-    if path.suffix.lower() in (*IMAGE_SUFFIXES, ".heic", ".heif"):
+    if path.suffix.lower() in (*IMAGE_SUFFIXES, *UNREADABLE_PHOTO_SUFFIXES):
         from gestrel.sources.photo import open_photo
 
         return open_photo(name, path, settings_for(path, settings))

@@ -4,9 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from gestrel.core.errors import SourceError
 from gestrel.sources.files import check_file
+from gestrel.sources.formats import UNREADABLE_PHOTO, UNREADABLE_PHOTO_SUFFIXES
 from gestrel.sources.images import decode_image
 from gestrel.sources.sequence import Picture, PictureSequence
 from gestrel.sources.settings import CameraSettings
@@ -19,13 +21,12 @@ LONGEST_SIDE = 1920
 def open_photo(name: str, path: Path, settings: CameraSettings) -> Source:
     """The photo, turned upright as its EXIF says."""
     check_file(name, path)
-    if path.suffix.lower() in (".heic", ".heif"):
-        remedy = "Export it as JPEG, or set the phone's camera format to Most Compatible"
-        raise SourceError(name, "is a HEIC photo, which cannot be read", remedy)
+    if path.suffix.lower() in UNREADABLE_PHOTO_SUFFIXES:
+        raise SourceError(name, *UNREADABLE_PHOTO)
     image = decode_image(path.read_bytes())
     if image is None:
         raise SourceError(name, "is damaged or not an image", "Copy it again, or save it as JPEG")
-    if image.ndim == 3 and (scale := LONGEST_SIDE / max(image.shape)) < 1:
+    if image.dtype == np.uint8 and (scale := LONGEST_SIDE / max(image.shape)) < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         settings = replace(settings, intrinsics=None)
     return PictureSequence(name, (p for p in [Picture(image, "it")]), settings, count=1)

@@ -11,7 +11,13 @@ from pathlib import Path
 from gestrel.core.errors import DataError
 from gestrel.core.span import OTHER, Span
 from gestrel.sources.addresses import is_address, shown_name
-from gestrel.sources.formats import BAG_SUFFIXES, STACK_SUFFIXES, is_bag
+from gestrel.sources.formats import (
+    BAG_SUFFIXES,
+    STACK_SUFFIXES,
+    UNREADABLE_PHOTO,
+    UNREADABLE_PHOTO_SUFFIXES,
+    is_bag,
+)
 from gestrel.sources.names import (
     absolute,
     clean_label,
@@ -32,7 +38,6 @@ VIDEO_SUFFIXES = frozenset({
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".eaf")
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
-UNREADABLE_PHOTO_SUFFIXES = (".heic", ".heif", ".avif")
 
 COMPANION_SUFFIXES = (
     *WORKBOOK_SUFFIXES, *UNREADABLE_PHOTO_SUFFIXES, ".json", ".txt", ".md", ".db", ".ini",
@@ -138,9 +143,10 @@ class _Folder:
         unreadable = self._with_suffix(UNREADABLE_PHOTO_SUFFIXES)
         if not (pictures or unreadable) or self._why_not_a_label:
             return {}
-        filmed = set(map(_stem, self.videos))  # a phone's live photo comes with its video
-        if lost := [photo for photo in unreadable if _stem(photo) not in filmed]:
-            raise DataError(lost[0], "is a kind of photo that cannot be read", "Save it as JPEG")
+        # A phone's live photo comes with its video, and an exported one lies beside its original.
+        readable = set(map(_stem, (*self.videos, *pictures)))
+        if lost := [photo for photo in unreadable if _stem(photo) not in readable]:
+            raise DataError(lost[0], *UNREADABLE_PHOTO)
         return {
             path: Recording(path, self.label, None, *_person_and_take(path)) for path in pictures
         }
