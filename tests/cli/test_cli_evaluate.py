@@ -60,6 +60,7 @@ def test_one_example_of_each_gesture_cannot_be_evaluated(run, gestures):
 def test_several_methods_are_compared_side_by_side(run, gestures):
     lines = run("evaluate", gestures, "--method", "elastic,pgse").out.splitlines()
     rows = [line.split() for line in lines]
+    assert lines[0].endswith("one person at a time, of 2.")
     assert ["elastic", "pgse"] in rows
     assert ["Gesture", "clips", "8", "8"] in rows
     assert any(row[:4] == ["Wrong", "and", "accepted", "0.0%"] for row in rows)

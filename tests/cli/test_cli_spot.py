@@ -103,3 +103,22 @@ def test_ctrl_c_is_quiet_and_finishes_the_rendering(
     result = run("spot", model, "camera:0", "--render", tmp_path / "out.mp4")
     assert (result.status, result.errors) == (130, [])
     assert [len(frames_of(path)) for path in tmp_path.iterdir()] == [10]
+
+
+def test_the_wait_while_a_model_is_fitted_again_is_explained_once(
+    run, model, stream, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("gestrel.model.refitting.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("gestrel.model.refitting._code_digest", lambda module: "a later release")
+    assert "Later runs start at once" in run("spot", model, stream).err
+    assert "Later runs start at once" not in run("spot", model, stream).err
+
+
+def test_hand_gestures_that_are_awaited_from_depth_are_named(run, empty_room, tmp_path):
+    actions = tmp_path / "actions.toml"
+    actions.write_text('[[action]]\ngesture = "fist"\nosc = "osc://127.0.0.1:9000/fist"\n')
+    blind = "in depth, which does not show the fingers"
+    assert f"spot ok {blind}" in run("spot", "builtin", empty_room, "--only", "ok,wave").err
+    done = run("spot", "builtin", empty_room, "--actions", actions, "--dry-run")
+    assert f"spot fist {blind}" in done.err
+    assert blind not in run("spot", "builtin", empty_room).err

@@ -1,6 +1,7 @@
 """Hand gestures in colour pictures of the synthetic figure, alone and beside arm gestures."""
 
 import functools
+import shutil
 
 import cv2
 import numpy as np
@@ -12,6 +13,9 @@ from gestrel.analysis.evaluation import evaluate
 from gestrel.analysis.explanation import explain
 
 FPS = 10
+EXIF_TURN_RIGHT = bytes.fromhex(
+    "ffe1 0022 457869660000 4d4d002a00000008 0001 0112 0003 00000001 00060000 00000000"
+)
 
 
 @functools.cache
@@ -78,6 +82,40 @@ def test_a_photo_with_no_hand_is_named_and_left_out(photos, tmp_path, caplog):
     )
     assert len(gestrel.train([photos, tmp_path]).examples) == 4
     assert "wall.jpg: no hand was found" in caplog.text
+
+
+def test_photos_count_as_phones_and_browsers_save_them(run, photos, tmp_path):
+    model, picture = gestrel.train(photos), photo("victory", 0)[..., ::-1]
+    upright, turned = (cv2.imencode(".jpg", p)[1].tobytes() for p in (picture, np.rot90(picture)))
+    (tmp_path / "turned.jpg").write_bytes(turned[:2] + EXIF_TURN_RIGHT + turned[2:])
+    (tmp_path / "download.jfif").write_bytes(upright)
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    cv2.imwrite(str(tmp_path / "large and grey.jpg"), cv2.resize(grey, (8000, 6000)))
+    verdicts = [model.classify(path) for path in tmp_path.iterdir()]
+    assert [(v.label, v.accepted) for v in verdicts] == [("victory", True)] * 3
+    for name in ("a.HEIC", "a.avif"):
+        (tmp_path / name).write_bytes(b"\0\0\0\x18ftypheic")
+        assert "Export it as JPEG" in run("explain", tmp_path / name).errors[0]
+
+
+def test_a_photo_is_still_taught_once_exported_beside_its_original(photos, tmp_path):
+    shutil.copytree(photos / "palm", tmp_path / "palm")
+    (tmp_path / "palm" / "0.HEIC").touch()
+    assert len(gestrel.train(tmp_path).examples) == 2
+
+
+def test_a_photo_of_someone_who_shows_no_hand_is_said_to_have_none(photos, tmp_path, caplog):
+    path = tmp_path / "portrait.jpg"
+    cv2.imwrite(str(path), film("palm", desk=True)[0][0][..., ::-1])
+    assert explain(path).description == ["no hand was found"]
+    arms = {"wave": [film("wave")[0]]}
+    assert gestrel.train([photos, arms], fps=FPS, channel_order="rgb").classify(path).label is None
+    assert "portrait.jpg: no hand was found" in caplog.text
+
+
+def test_spotting_in_a_photo_points_to_classify(run, photos, tmp_path):
+    gestrel.train(photos).save(tmp_path / "poses.gestrel")
+    assert "gestrel classify" in run("spot", tmp_path / "poses.gestrel", photos / "palm/0.jpg").err
 
 
 def test_arm_gestures_alone_do_not_track_fingers():

@@ -11,7 +11,7 @@ from gestrel.core.event import Verdict
 from gestrel.core.frame import Kind
 from gestrel.core.track import Track
 from gestrel.methods.primitives import Primitives
-from gestrel.model.examples import clip_samples, main_track
+from gestrel.model.examples import clip_samples, is_unseen, main_track, why_no_hand
 from gestrel.model.model import Model
 from gestrel.model.parts import arm_movement
 from gestrel.model.recipe import Recipe
@@ -77,9 +77,11 @@ def explain(
     """Explain a short clip. `camera` is any field of `CameraSettings`, such as `mirrored`."""
     opened = model.open(clip, **camera) if model else open_source(clip, CameraSettings(**camera))
     with opened as source:
-        track = main_track(
-            clip_samples(source, (model or Recipe()).sampler(source.kind, extra=[DYNAMICS]))
-        )
+        sampler = (model or Recipe()).sampler(source.kind, extra=[DYNAMICS])
+        track = main_track(clip_samples(source, sampler))
+    seeks_hands = model is None or model.fit_for(source.kind).recogniser.hands
+    if seeks_hands and is_unseen(track) and (why := why_no_hand(source, sampler)):
+        return Explanation(source.name, track, [why[0]], None)
     judgement = judge(model, track, source.kind) if model and track else None
     return Explanation(source.name, track, describe(track), judgement)
 

@@ -77,10 +77,13 @@ def carrying_on() -> Iterator[None]:
 def showing_warnings() -> Iterator[None]:
     """Print what the library logs."""
     log, handler = logging.getLogger("gestrel"), _Handler()
+    level = log.level
     log.addHandler(handler)
+    log.setLevel(logging.INFO)
     try:
         yield
     finally:
+        log.setLevel(level)
         log.removeHandler(handler)
 
 

@@ -81,7 +81,8 @@ def command(
         elif len(evaluations) == 1:
             _show(evaluations[0])
         else:
-            console.show("\n".join([*evaluations[0].notes, ""]))
+            for note in (*evaluations[0].notes, ""):
+                console.show(note)
             console.show_table(summary.comparison(evaluations))
     finally:  # neither a closed pipe nor a full disk should cost both results
         if page:

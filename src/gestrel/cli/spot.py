@@ -126,6 +126,7 @@ def command(
                     file.begin(source.start)
                 if source.live:
                     console.say(f"Watching {name}. Ctrl-C stops.")
+                model.warn_of_unspottable(dispatcher.actions.gestures, source.kind)
                 watch(source, spotter, partial(tell, name), rendering, dispatcher)
             if file:
                 file.partial = console.has_failed()

@@ -38,8 +38,9 @@ def watch(
                     dispatcher.dispatch(event)
                 on_event(event)
 
-        seen = False
+        seen, count = False, 0
         for frame in frames:
+            count += 1
             pass_on(spotter.push_frame(frame))
             seen |= bool(spotter.observations)
             if annotator:
@@ -51,6 +52,8 @@ def watch(
             if sampler and sampler.tracker.region != Region():
                 cause, remedy = f"{cause} in the region", "Widen --region, or leave it out"
             console.say(f"{source.name}: {cause}. {remedy}")
+        elif count == 1 and not source.live:
+            console.say(f"{source.name}: is only one picture. Judge it with gestrel classify")
 
 
 def acting(

@@ -9,7 +9,7 @@ from gestrel.core.frame import Frame, Kind
 from gestrel.core.span import OTHER
 from gestrel.core.track import Sample, Track
 from gestrel.hands.shape import palm_length
-from gestrel.model.parts import Parts, shown_with, with_body
+from gestrel.model.parts import Parts, parts_of, shown_with, with_body
 from gestrel.motion.hands import HANDS
 from gestrel.motion.sampler import Sampler
 from gestrel.parallel.one_core import one_core
@@ -111,6 +111,11 @@ def nobody_advice(source: Source) -> str:
         Kind.DEPTH: "If someone is there, check --depth-scale and --intrinsics",
     }
     return source.advice or usual.get(source.kind, "Both shoulders, or a whole hand, must be given")
+
+
+def is_unseen(track: Track | None) -> bool:
+    """Whether there is nobody, or only a photo of a body whose hands were not read."""
+    return track is None or (len(track) == 1 and not parts_of(track))
 
 
 def why_unseen(source: Source, sampler: Sampler | None) -> tuple[str, str]:

@@ -19,7 +19,7 @@ from gestrel.methods.elastic import Elastic
 from gestrel.model import storage
 from gestrel.model.advice import Advice
 from gestrel.model.example_set import ExampleSet
-from gestrel.model.examples import Example, clip_samples, main_track, why_unseen
+from gestrel.model.examples import Example, clip_samples, is_unseen, main_track, why_unseen
 from gestrel.model.fitting import Fit
 from gestrel.model.labels import known_labels
 from gestrel.model.mirror_hint import MirrorHint
@@ -173,6 +173,8 @@ class Model:
             raise SettingError("sensitivity", f"cannot be {sensitivity}", remedy)
 
         def start(kind: Kind) -> tuple[Sampler, EventStream]:
+            if only is not None:
+                self.warn_of_unspottable(wanted, kind)
             events = self.event_stream(kind, only=wanted, sensitivity=sensitivity, people=people)
             return self.sampler(kind, region=within, extra=[HANDS] if controls else []), events
 
@@ -180,13 +182,19 @@ class Model:
             start, CameraSettings.of(camera), channel_order, self._hint, controls=controls
         )
 
+    def warn_of_unspottable(self, labels: Iterable[str], kind: Kind) -> None:
+        """Name those of these gestures that the model knows only from another kind of source."""
+        if unspottable := sorted(each for each in labels if each not in self.fit_for(kind).labels):
+            hint = ", which does not show the fingers" if kind is Kind.DEPTH else ""
+            log.warning("%s cannot spot %s in %s%s.", self.name, ", ".join(unspottable), kind, hint)
+
     def classify(self, clip: Clip, *, only: Labels = None, **camera: Any) -> Verdict:
         """Say which gesture a short clip shows, and whether it is a good enough match."""
         wanted = self._wanted(only)
         with self.open(clip, **camera) as source:
             sampler = self.sampler(source.kind)
             track = main_track(clip_samples(source, sampler))
-        if track is None and self.fit_for(source.kind).recogniser.hands:
+        if is_unseen(track) and self.fit_for(source.kind).recogniser.hands:
             log.warning("%s: %s. %s", source.name, *why_unseen(source, sampler))
         return self.classify_track(track, source.kind, only=wanted)
 

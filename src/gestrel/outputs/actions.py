@@ -59,6 +59,12 @@ class Actions:
     controls: tuple[Control, ...] = ()
 
     @property
+    def gestures(self) -> set[str]:
+        """All of the model's that something waits for."""
+        arming = [self.arming.gesture] if self.arming else []
+        return {*arming, *self.clutches, *(g for action in self.actions for g in action.gestures)}
+
+    @property
     def clutches(self) -> list[str]:
         """The model's gestures that the controls wait for."""
         return [c.rule.clutch for c in self.controls if c.rule.clutch and c.rule.clutch != PINCH]
