@@ -84,7 +84,7 @@ def _poses(takes: Sequence[_Take], count: int) -> list[Labelled]:
             if (passed.distances(pose.segment)[passed.gestures != pose.gesture] > ALIKE).all()
         ]
     shown = np.bincount([gesture for _, gesture, _ in takes], minlength=count)
-    is_usual = 2 * _counts(held + visited, count) >= shown
+    is_usual = 2 * _counts(held + visited, count) > shown
     return held + [pose for pose in visited if is_usual[pose.gesture]]
 
 

@@ -12,6 +12,8 @@ from gestrel.hands.shape import PINCH, SCALES, STRAIGHT, THUMB_TIP, describe
 FINGERS = ("index", "middle", "ring", "little")
 TOUCHING = 0.3
 """Palm lengths between two fingertips that touch."""
+HELD_OUT = 0.8
+"""A finger's straightness from which it is called straight. A loose curl reads well above 0."""
 STICKS_OUT = 0.4
 """The thumb's straightness from which it stands clear of the hand."""
 
@@ -45,7 +47,7 @@ def _shapes(segment: Segment, row: int) -> str:
 def _shape(hand: np.ndarray, side: int) -> str:
     shape = describe(hand, side) / SCALES
     thumb, *straight = shape[STRAIGHT].tolist()
-    out = [name for name, value in zip(FINGERS, straight, strict=True) if value > 0]
+    out = [name for name, value in zip(FINGERS, straight, strict=True) if value > HELD_OUT]
     if len(out) in (0, len(FINGERS)):
         fingers = "fingers straight" if out else "fingers curled"
     else:
