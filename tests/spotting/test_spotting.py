@@ -26,9 +26,9 @@ def labels_in(track, model):
     return [event.label for event in events + stream.flush()]
 
 
-def test_each_performance_gives_one_prompt_event_inside_its_span(stage, model):
+def test_each_performance_gives_one_prompt_event_inside_its_span(stage):
     frames, spans = stage.film(LABELS)
-    events = stage.watch(model, frames)
+    events = stage.watch(stage.model(*LABELS, takes=4), frames)
     assert [event.label for event in events] == list(LABELS)
     for event, span in zip(events, spans, strict=True):
         assert span.start < (event.start + event.end) / 2 < span.end
