@@ -16,6 +16,8 @@ FLOORS = {
     "chalearn-colour": {"F1": 0.93},
     "depth-stream-own": {"F1": 0.92},
     "colour-arms": {"accuracy": 0.89},
+    "poses": {"1 of each": 0.90, "3 of each": 0.94},
+    "desk-own": {"accuracy": 0.95},
     "skeleton-strangers": {"accuracy": 0.96},
 }
 """By case and figure. Each lies a few clips under today's, which another processor may move."""

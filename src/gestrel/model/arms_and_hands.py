@@ -13,6 +13,7 @@ from gestrel.hands.watcher import HandWatcher
 from gestrel.model.parts import Parts, arm_movement, has_body, parts_of, with_body
 from gestrel.model.precedence import Precedence, pose_explains
 from gestrel.model.presenting import presented
+from gestrel.model.restlessness import Restlessness
 from gestrel.motion.hands import HANDS, are_seen
 from gestrel.motion.paths import JOINTS
 from gestrel.motion.sampler import LONGEST_INTERVAL
@@ -68,7 +69,7 @@ class _Watcher:
         self._arms: Watcher | None = None
         self._hands = HandWatcher(recognisers.hands, bar=bar) if recognisers.hands else None
         self._body_seen, self._arm_holds = -math.inf, ArmHolds()
-        self._precedence = Precedence()
+        self._precedence, self._restlessness = Precedence(), Restlessness()
         self._judged: list[Track | None] = [None, None]
         self.judged: Track | None = None
 
@@ -100,10 +101,14 @@ class _Watcher:
         return self._choose(by_arm, by_hand) + self._precedence.choose([], [], arms_undecided=False)
 
     def _choose(self, by_arm: list[Match], by_hand: list[HandMatch]) -> list[Found]:
+        if self._hands:  # a model of arm gestures has enough context of its own
+            by_arm = [match for match in by_arm if self._restlessness.allows(match, self._bar)]
+            by_hand = [match for match in by_hand if self._restlessness.allows(match, self._bar)]
         undecided = bool(self._arms and self._arms.is_undecided)
         return self._precedence.choose(by_arm, by_hand, arms_undecided=undecided)
 
     def _watch_hands(self, hands: HandWatcher, sample: Sample) -> list[HandMatch]:
+        self._restlessness.note(sample)
         shown = presented(sample.values[HANDS.name], sample.values[JOINTS.name])
         matches = hands.update(replace(sample, values={**sample.values, HANDS.name: shown}))
         self._precedence.note(sample.time, are_seen(shown), hands.held)
