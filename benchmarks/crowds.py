@@ -1,6 +1,6 @@
 """Time and memory with many people, in colour."""
 
-import resource
+import mmap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -97,7 +97,7 @@ def _photo(scene: Scene) -> Frame:
 
 
 def _resident_megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
 
 
 CASES: dict[str, Case] = {"four-people": four_people, "hundred-people": hundred_people}
