@@ -1,6 +1,5 @@
 """Ratios of CPU time on the real recordings: both sides in one run, warm, decoding included."""
 
-import resource
 import sys
 import time
 from collections.abc import Sequence
@@ -150,6 +149,8 @@ def start_up(bench: Bench) -> Findings:
 
 def _start(program: Sequence[object]) -> float:
     """The CPU seconds of a new Python that runs this code with these arguments."""
+    import resource  # Windows has none, and can still run the other cases
+
     spent = []
     for _ in range(STARTS):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -36,12 +36,7 @@ class RaisedHandTracker(Tracker):
     def observe(self, frame: Frame) -> list[Observation]:
         everyone = cast("list[BodyObservation]", self._bodies.observe(frame))
         self._people = {s.person: self._people.get(s.person) or _Hands(s) for s in everyone}
-        return [
-            replace(
-                seen, body=replace(seen.body, rough_hands=self._people[seen.person].update(seen))
-            )
-            for seen in everyone
-        ]
+        return [_with_hands(seen, self._people[seen.person].update(seen)) for seen in everyone]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +61,10 @@ class _Hands:
 
     def update(self, now: BodyObservation) -> tuple[Hand | None, Hand | None]:
         in_sight = are_in_sight(now.body)
-        readable = in_sight & _are_steady(self._before, now)
-        self._before = now
+        before, self._before = self._before, now
         self._looks = {side: look for side, look in self._looks.items() if in_sight[side]}
-        if now.frame.time - self._looked_at.max() >= INTERVAL:
+        if in_sight.any() and now.frame.time - self._looked_at.max() >= INTERVAL:
+            readable = in_sight & _are_steady(before, now)
             for side in np.argsort(self._looked_at).tolist():
                 look = self._looks.get(side)
                 if readable[side] and (look is None or look.is_outdated(now.frame.image)):
@@ -82,6 +77,10 @@ class _Hands:
         image, region = now.frame.image, region_on_arm(now.body, side)
         self._looks[side] = _Look(read_hand(image, region).hand, region, _thumbnail(region, image))
         self._looked_at[side] = now.frame.time
+
+
+def _with_hands(seen: BodyObservation, hands: tuple[Hand | None, Hand | None]) -> Observation:
+    return replace(seen, body=replace(seen.body, rough_hands=hands)) if any(hands) else seen
 
 
 def _are_steady(before: BodyObservation, now: BodyObservation) -> np.ndarray:
