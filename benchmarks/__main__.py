@@ -57,6 +57,7 @@ CASES = {name: case for group in GROUPS.values() for name, case in group.items()
 
 def main() -> int:
     """The exit status is 1 if a case could not run. A missed goal is only printed."""
+    sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would have no ≥
     parser = _parser()
     options = parser.parse_intermixed_args()
     if options.list:
