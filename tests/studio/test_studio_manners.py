@@ -127,7 +127,7 @@ def test_a_pose_and_a_wrist_swipe_are_taught_to_a_lone_hand(page, start):
     page.locator("#takes").select_option("1")
     takes = {
         "pose": film("victory", 1, hold=0.3, returns=False, margin=0)[-1:],
-        "movement": film("swipe-up", 1),
+        "movement": film("swipe-left", 1),
     }
     for sort, frames in takes.items():
         page.locator("#sort").select_option(sort)
@@ -140,7 +140,7 @@ def test_a_pose_and_a_wrist_swipe_are_taught_to_a_lone_hand(page, start):
     expect(page.locator("#preview canvas")).to_have_attribute("data-hands", "1")
     rig.model()
     page.locator("#test-tab").click()
-    rig.show(film(["swipe-up", "victory"], 2))
+    rig.show(film(["swipe-left", "victory"], 2))
     assert [moment.event.label for moment in rig.moments if moment.event] == ["movement", "pose"]
     page.locator("#log .event").first.click()
     expect(page.locator("#sentence")).to_contain_text("You held your right hand in one shape")
