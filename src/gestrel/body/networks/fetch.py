@@ -11,10 +11,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import platformdirs
-
 from gestrel.core.errors import NetworkError, OutputError
-from gestrel.core.files import replacing
+from gestrel.core.files import cache_folder, replacing
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +67,7 @@ def read_network(network: NetworkFile) -> bytes:
         path = Path(folder).expanduser() / network.name
         remedy = f"Put the file from {WHEEL} there, or unset {FOLDER_VARIABLE} to fetch it"
     else:
-        path = platformdirs.user_cache_path("gestrel") / "networks" / network.name
+        path = cache_folder() / "networks" / network.name
         remedy = "Delete it, and it will be fetched again"
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a closed folder)
             return _fetch(path.parent)[network]
