@@ -20,10 +20,11 @@ from gestrel.model.recipe import Recipe
 FITTING_CODE = (
     *("methods/**/*.py", "motion/*.py", "spotting/*.py", "hands/*.py"),
     *("model/fitting.py", "model/parts.py", "model/sharing.py", "model/everyday.*"),
+    *("core/body.py", "core/hand.py", "core/track.py"),
 )
 """The files of the package that decide what is fitted to an example."""
 CACHED_FITS = 24
-"""Kept in the user's cache folder, the latest first. One of `builtin` takes about 15 MB."""
+"""Kept in the user's cache folder, the latest first. One of `builtin` takes up to about 30 MB."""
 
 log = logging.getLogger("gestrel")
 
